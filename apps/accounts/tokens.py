@@ -1,0 +1,24 @@
+import hashlib
+import secrets
+
+from apps.accounts.models import Token, User
+
+
+def issue_token(user: User, name: str = "") -> tuple[Token, str]:
+    """A new token and its secret, which cannot be read again."""
+    secret = f"pld_{secrets.token_urlsafe(32)}"
+    token = Token.objects.create(owner=user, name=name, digest=_digest(secret), hint=secret[:8])
+    return token, secret
+
+
+def find_token(secret: str) -> Token | None:
+    try:
+        return Token.objects.select_related("owner").get(
+            digest=_digest(secret), owner__is_active=True
+        )
+    except Token.DoesNotExist:
+        return None
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,28 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django import forms
+from django.forms.renderers import TemplatesSetting
+
+from apps.core.errors import AppError
+
+
+class Renderer(TemplatesSetting):
+    form_template_name = "ui/form.html"
+    field_template_name = "ui/field.html"
+
+
+class DateInput(forms.DateInput):
+    input_type = "date"
+
+    def __init__(self) -> None:
+        super().__init__(format="%Y-%m-%d")
+
+
+@contextmanager
+def errors_on(form: forms.BaseForm) -> Iterator[None]:
+    """Show a use case's refusal on the form, so that what the user typed is not lost."""
+    try:
+        yield
+    except AppError as error:
+        form.add_error(None, error.detail)

@@ -1,0 +1,74 @@
+"""A provider's failure, in plain words. The vendor's own may quote the key, and is dropped."""
+
+from enum import StrEnum
+
+from django.utils.translation import gettext_lazy as _
+
+from apps.core.errors import AppError
+
+
+class Failure(StrEnum):
+    BAD_KEY = "bad_key"
+    NO_CREDIT = "no_credit"
+    RATE_LIMIT = "rate_limit"
+    UNKNOWN_MODEL = "unknown_model"
+    BAD_REQUEST = "bad_request"
+    REFUSAL = "refusal"
+    TIMEOUT = "timeout"
+    UNREACHABLE = "unreachable"
+    SERVER_ERROR = "server_error"
+    CUT_OFF = "cut_off"
+    PAUSED = "breaker_open"
+
+
+PLAIN_WORDS = {
+    Failure.BAD_KEY: _("%(provider)s did not accept the key. Check it in the model settings."),
+    Failure.NO_CREDIT: _("The account at %(provider)s has no credit left. Add some there."),
+    Failure.RATE_LIMIT: _("%(provider)s has reached its rate limit. Try again in a minute."),
+    Failure.UNKNOWN_MODEL: _("%(provider)s does not know this model. Choose another in settings."),
+    Failure.BAD_REQUEST: _("%(provider)s could not handle this request. Try another model."),
+    Failure.REFUSAL: _("%(provider)s refused to answer. Try other words."),
+    Failure.TIMEOUT: _("%(provider)s took too long to answer. Try again."),
+    Failure.UNREACHABLE: _(
+        "%(provider)s could not be reached. Check the connection and try again."
+    ),
+    Failure.SERVER_ERROR: _("%(provider)s has a problem on its side. Try again in a moment."),
+    Failure.CUT_OFF: _(
+        "The connection to %(provider)s broke in the middle of the answer. Try again."
+    ),
+    Failure.PAUSED: _("%(provider)s keeps failing, so it is paused for a minute. Try again then."),
+}
+TITLES = {
+    "anthropic": "Anthropic",
+    "openai": "OpenAI",
+    "gemini": "Gemini",
+    "compatible": _("The model server"),
+    "local": _("The local model"),
+}
+
+
+class ProviderError(AppError):
+    status = 502
+
+    def __init__(self, failure: Failure, provider: str, retry_after: float | None = None) -> None:
+        words = PLAIN_WORDS[failure] % {"provider": TITLES.get(provider, provider)}
+        super().__init__(failure.value, words)
+        self.failure = failure
+        self.retry_after = retry_after
+
+    @property
+    def is_outage(self) -> bool:
+        """Whether the provider is at fault, as opposed to the key or the request."""
+        return self.failure in (
+            Failure.RATE_LIMIT,
+            Failure.TIMEOUT,
+            Failure.UNREACHABLE,
+            Failure.SERVER_ERROR,
+            Failure.CUT_OFF,
+        )
+
+
+class NoProvider(AppError):
+    def __init__(self, detail: str = "") -> None:
+        fallback = _("No model is connected yet. Connect one in the model settings.")
+        super().__init__("no_provider", detail or str(fallback))

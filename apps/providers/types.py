@@ -1,0 +1,70 @@
+"""What the gateway and a provider's plugin say to each other."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any, Literal
+
+
+@dataclass(frozen=True)
+class Message:
+    role: Literal["user", "assistant"]
+    content: str
+    images: tuple[bytes, ...] = field(default=(), repr=False)  # JPEG
+
+
+@dataclass(frozen=True)
+class Route:
+    """One way to reach a model: whose it is, which one, and on whose key."""
+
+    provider: str
+    model: str  # as the hooks see it: "gpt-6-luna", "compatible/llama3", "local/tiny"
+    api_key: str = field(default="", repr=False)
+    base_url: str = ""
+    metered: bool = True  # false on the user's own key and for the local model
+
+    @property
+    def is_local(self) -> bool:
+        return self.provider == "local"
+
+    @property
+    def is_tiny(self) -> bool:
+        return self.model == "local/tiny"
+
+
+@dataclass(frozen=True)
+class Request:
+    route: Route
+    system: str
+    messages: tuple[Message, ...]
+    max_tokens: int
+    schema: dict[str, Any] | None = None  # a JSON schema that the answer must follow
+
+
+@dataclass(frozen=True)
+class Usage:
+    """Tokens by kind. No token is counted under two kinds, whatever the vendor's habit."""
+
+    input: int = 0
+    output: int = 0
+    cache_read: int = 0
+    cache_write: int = 0
+    reasoning: int = 0
+
+    @property
+    def total(self) -> int:
+        return self.input + self.output + self.cache_read + self.cache_write + self.reasoning
+
+
+class Finish(StrEnum):
+    STOP = "stop"
+    LENGTH = "length"
+    REFUSAL = "refusal"
+
+
+@dataclass(frozen=True)
+class Result:
+    """A whole answer. A stream yields text pieces, and then one of these."""
+
+    text: str
+    finish: Finish
+    usage: Usage | None = None  # None if the server reported none

@@ -1,0 +1,6 @@
+from django.apps import AppConfig
+
+
+class SessionsConfig(AppConfig):
+    name = "apps.sessions"
+    label = "tutoring"  # "sessions" is Django's own

@@ -1,0 +1,52 @@
+"""The `peldano` command: Django's management commands, with `serve` as the default."""
+
+import os
+import sys
+
+# Django's commands that inspect or change the schema, or never open the database.
+LEAVE_DATABASE_ALONE = {
+    "check",
+    "collectstatic",
+    "compilemessages",
+    "diffsettings",
+    "findstatic",
+    "makemessages",
+    "makemigrations",
+    "migrate",
+    "optimizemigration",
+    "showmigrations",
+    "spectacular",
+    "sqlmigrate",
+    "squashmigrations",
+}
+HELP = {"-h", "--help", "--version"}
+
+
+def main() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
+    import django
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import execute_from_command_line
+
+    args = sys.argv[1:]
+    if not args or (args[0].startswith("-") and args[0] not in HELP):
+        args = ["serve", *args]
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        sys.exit(f"peldano: {error}")
+    if _needs_database(args[0]) and HELP.isdisjoint(args):
+        from apps.ops.prepare import prepare_database
+
+        prepare_database()
+    execute_from_command_line(["peldano", *args])
+
+
+def _needs_database(name: str) -> bool:
+    """Our own commands opt out with `needs_database = False`."""
+    from django.core.management import get_commands, load_command_class
+
+    app = get_commands().get(name)
+    if app is None or name in LEAVE_DATABASE_ALONE:
+        return False
+    return getattr(load_command_class(app, name), "needs_database", True)

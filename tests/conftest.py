@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.database import empty_afterwards
+
+# Each file in tests/fixtures is a set of fixtures that any test may use.
+pytest_plugins = [
+    f"tests.fixtures.{path.stem}"
+    for path in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))
+]
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=100,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def db(django_db_setup, django_db_blocker):
+    """A database that really commits, since the product works in several threads."""
+    with django_db_blocker.unblock(), empty_afterwards():
+        yield
