@@ -6,6 +6,8 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
+from apps.prompts.sync import sync_prompts
+
 
 def prepare_database() -> None:
     """Migrate if there is anything to apply. Safe when several processes start together."""
@@ -13,3 +15,4 @@ def prepare_database() -> None:
         executor = MigrationExecutor(connection)
         if executor.migration_plan(executor.loader.graph.leaf_nodes()):
             call_command("migrate", interactive=False, verbosity=0, skip_checks=True)
+        sync_prompts()
