@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from apps.prompts import api
 
 app_name = "prompts"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("api/prompts", api.MatrixView.as_view(), name="api-matrix")]
