@@ -1,5 +1,8 @@
 """A provider's failure, in plain words. The vendor's own may quote the key, and is dropped."""
 
+import math
+import time
+from email.utils import parsedate_to_datetime
 from enum import StrEnum
 
 from django.utils.translation import gettext_lazy as _
@@ -12,6 +15,7 @@ class Failure(StrEnum):
     NO_CREDIT = "no_credit"
     RATE_LIMIT = "rate_limit"
     UNKNOWN_MODEL = "unknown_model"
+    WRONG_ADDRESS = "wrong_address"
     BAD_REQUEST = "bad_request"
     REFUSAL = "refusal"
     TIMEOUT = "timeout"
@@ -26,6 +30,9 @@ PLAIN_WORDS = {
     Failure.NO_CREDIT: _("The account at %(provider)s has no credit left. Add some there."),
     Failure.RATE_LIMIT: _("%(provider)s has reached its rate limit. Try again in a minute."),
     Failure.UNKNOWN_MODEL: _("%(provider)s does not know this model. Choose another in settings."),
+    Failure.WRONG_ADDRESS: _(
+        "%(provider)s does not answer at this address. Check it; most end in /v1."
+    ),
     Failure.BAD_REQUEST: _("%(provider)s could not handle this request. Try another model."),
     Failure.REFUSAL: _("%(provider)s refused to answer. Try other words."),
     Failure.TIMEOUT: _("%(provider)s took too long to answer. Try again."),
@@ -72,3 +79,35 @@ class NoProvider(AppError):
     def __init__(self, detail: str = "") -> None:
         fallback = _("No model is connected yet. Connect one in the model settings.")
         super().__init__("no_provider", detail or str(fallback))
+
+
+def failure_of(status: int, words: str) -> Failure:
+    """What an HTTP status means, given the vendor's own words about it."""
+    words = words.lower()
+    if status == 402 or "insufficient_quota" in words or "credit balance" in words:
+        return Failure.NO_CREDIT
+    if "model_not_found" in words or (status == 404 and "model" in words):
+        return Failure.UNKNOWN_MODEL
+    if status in (401, 403) or "api_key_invalid" in words:
+        return Failure.BAD_KEY
+    if status in (404, 405) or 300 <= status < 400:
+        return Failure.WRONG_ADDRESS
+    if status == 429:
+        return Failure.RATE_LIMIT
+    if status in (408, 504):
+        return Failure.TIMEOUT
+    if any(sign in words for sign in ("content_policy", "content_filter", "invalid_prompt")):
+        return Failure.REFUSAL
+    return Failure.BAD_REQUEST if 400 <= status < 500 else Failure.SERVER_ERROR
+
+
+def seconds_to_wait(retry_after: str | None) -> float | None:
+    """A Retry-After header, which holds either seconds or a date."""
+    try:
+        seconds = float(retry_after or "")
+    except ValueError:
+        try:
+            seconds = parsedate_to_datetime(retry_after or "").timestamp() - time.time()
+        except (ValueError, OverflowError):
+            return None
+    return max(seconds, 0.0) if math.isfinite(seconds) else None

@@ -68,3 +68,26 @@ class Result:
     text: str
     finish: Finish
     usage: Usage | None = None  # None if the server reported none
+
+
+@dataclass(frozen=True)
+class Provider:
+    """How a plugin introduces itself to the settings page and the key chain."""
+
+    name: str  # lower case; PELDANO_<NAME>_API_KEY, _MODEL and _BASE_URL follow from it
+    title: str
+    prefix: str  # one that ends in "/" is added to the model names that people type
+    default_model: str = ""
+    base_url: str = ""
+    needs_key: bool = True
+    needs_address: bool = False
+    key_page: str = ""  # where people get a key
+
+    def full_name(self, model: str) -> str:
+        if model and self.prefix.endswith("/") and not model.startswith(self.prefix):
+            return self.prefix + model
+        return model
+
+    def short_name(self, model: str) -> str:
+        """The name by which the vendor knows this model."""
+        return model.removeprefix(self.prefix) if self.prefix.endswith("/") else model

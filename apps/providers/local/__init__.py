@@ -1,0 +1,1 @@
+"""The model on this computer: its file, its download and its server."""

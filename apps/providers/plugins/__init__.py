@@ -1,0 +1,1 @@
+"""The providers that ship with Peldaño. Each imports its SDK only when it is first used."""

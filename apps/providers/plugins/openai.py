@@ -1,0 +1,150 @@
+"""Chat Completions: OpenAI itself, and any server that speaks like it."""
+
+from base64 import b64encode
+from collections.abc import Awaitable
+from typing import Any, cast
+
+from django.utils.translation import gettext_lazy as _
+
+from apps.providers import schemas
+from apps.providers.hooks import hookimpl
+from apps.providers.plugins.base import Pieces, Vendor, alternating
+from apps.providers.plugins.wire import ErrorEvent, Reader, Wire
+from apps.providers.types import Finish, Message, Provider, Request, Result, Route, Usage
+
+TRANSCRIPTION_MODEL = "gpt-transcribe"
+FINISHES = {"length": Finish.LENGTH, "content_filter": Finish.REFUSAL}
+# OpenAI tells a recording's format from its file name.
+EXTENSIONS = {"mpeg": "mp3", "x-wav": "wav", "wave": "wav", "x-m4a": "m4a", "x-flac": "flac"}
+
+
+class ChatReader(Reader):
+    refused = False
+
+    def read(self, event: dict[str, Any]) -> str | None:
+        if error := event.get("error"):
+            code = error.get("code") if isinstance(error, dict) else None
+            raise ErrorEvent(code if isinstance(code, int) else 500, error)
+        if usage := event.get("usage"):
+            self.usage = _usage(usage)
+        if not (choices := event.get("choices")):
+            return None
+        delta = choices[0].get("delta") or {}
+        if delta.get("refusal"):
+            self.refused = True
+        if reason := choices[0].get("finish_reason"):
+            if reason == "error":
+                raise ErrorEvent(500, reason)
+            self.finish = Finish.REFUSAL if self.refused else FINISHES.get(reason, Finish.STOP)
+        if text := delta.get("content"):
+            return text
+        return "" if delta.get("reasoning_content") or delta.get("reasoning") else None
+
+
+def _usage(usage: dict[str, Any]) -> Usage:
+    prompt = usage.get("prompt_tokens_details") or {}
+    read, written = prompt.get("cached_tokens") or 0, prompt.get("cache_write_tokens") or 0
+    reasoning = (usage.get("completion_tokens_details") or {}).get("reasoning_tokens") or 0
+    return Usage(
+        input=max((usage.get("prompt_tokens") or 0) - read - written, 0),
+        output=max((usage.get("completion_tokens") or 0) - reasoning, 0),
+        cache_read=read,
+        cache_write=written,
+        reasoning=reasoning,
+    )
+
+
+def _message(message: Message) -> dict[str, Any]:
+    if not message.images:
+        return {"role": message.role, "content": message.content}
+    urls = [f"data:image/jpeg;base64,{b64encode(image).decode()}" for image in message.images]
+    images = [{"type": "image_url", "image_url": {"url": url}} for url in urls]
+    return {"role": message.role, "content": [*images, {"type": "text", "text": message.content}]}
+
+
+class ChatCompletions(Vendor):
+    constraints: tuple[str, ...] = schemas.RANGES
+    shows_schema_to_model = False
+
+    def build_client(self) -> Wire:
+        import openai
+
+        return Wire(openai, openai.AsyncOpenAI)
+
+    def options(self, request: Request) -> dict[str, Any]:
+        return {"max_tokens": self.token_limit(request)}
+
+    def body(self, request: Request) -> dict[str, Any]:
+        system = request.system
+        body = {
+            "model": self.about.short_name(request.route.model),
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            **self.options(request),
+        }
+        if request.schema:
+            schema = schemas.adapt(request.schema, self.constraints)
+            form = {"name": "answer", "schema": schema, "strict": schemas.is_closed(schema)}
+            body["response_format"] = {"type": "json_schema", "json_schema": form}
+            if not self.shows_schema_to_model:
+                system = schemas.shown_in(system, schema)
+        opening = [{"role": "system", "content": system}] if system else []
+        return body | {"messages": opening + [_message(m) for m in alternating(request.messages)]}
+
+    def stream(self, request: Request) -> Pieces:
+        body = self.body(request)
+        return self.client.stream(request.route, "/chat/completions", body, ChatReader())
+
+
+class Compatible(ChatCompletions):
+    about = Provider(
+        "compatible",
+        cast(str, _("Model server")),
+        "compatible/",
+        needs_key=False,
+        needs_address=True,
+    )
+
+
+class OpenAI(ChatCompletions):
+    about = Provider(
+        "openai",
+        "OpenAI",
+        "gpt-",
+        "gpt-6-luna",
+        "https://api.openai.com/v1",
+        key_page="https://platform.openai.com/api-keys",
+    )
+    shows_schema_to_model = True
+
+    def options(self, request: Request) -> dict[str, Any]:
+        options = {"max_completion_tokens": self.token_limit(request), "store": False}
+        return {**options, "reasoning_effort": "none"} if self.knows(request) else options
+
+    @hookimpl
+    def ai_transcribe(
+        self, route: Route, audio: bytes, mime: str, language: str
+    ) -> Awaitable[Result] | None:
+        if route.provider != self.about.name:
+            return None
+        return self._transcribe(route, audio, mime, language)
+
+    async def _transcribe(self, route: Route, audio: bytes, mime: str, language: str) -> Result:
+        import httpx2
+
+        await self.ready()
+        wire = self.client
+        mime = mime.partition(";")[0].strip()
+        kind = mime.rpartition("/")[2]
+        with wire.failures(route.provider):
+            response = await wire.signed(route.api_key, route.base_url).post(
+                "/audio/transcriptions",
+                body={"model": route.model} | ({"language": language} if language else {}),
+                files=[("file", (f"speech.{EXTENSIONS.get(kind, kind)}", audio, mime))],
+                options={"headers": {"Content-Type": "multipart/form-data"}},
+                cast_to=httpx2.Response,
+            )
+        answer = response.json()
+        usage = answer.get("usage") or {}
+        tokens = Usage(usage.get("input_tokens", 0), usage.get("output_tokens", 0))
+        return Result(answer["text"], Finish.STOP, tokens if tokens.total else None)

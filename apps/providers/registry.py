@@ -1,0 +1,61 @@
+"""The installed plugins: those that ship here, and any under the entry point `peldano`."""
+
+import logging
+from functools import cache
+from importlib.metadata import entry_points
+
+import pluggy
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError
+from apps.providers import errors, hooks
+from apps.providers.plugins.anthropic import Anthropic
+from apps.providers.plugins.gemini import Gemini
+from apps.providers.plugins.local import Local
+from apps.providers.plugins.openai import Compatible, OpenAI
+from apps.providers.types import Provider
+
+logger = logging.getLogger(__name__)
+BUILT_IN = (OpenAI(), Anthropic(), Gemini(), Compatible(), Local())
+ALIASES = {"claude": "anthropic"}
+
+
+@cache
+def plugins() -> pluggy.PluginManager:
+    manager = pluggy.PluginManager("peldano")
+    manager.add_hookspecs(hooks)
+    for plugin in BUILT_IN:
+        manager.register(plugin, plugin.about.name)
+    for entry in entry_points(group="peldano"):
+        try:
+            manager.register(entry.load(), entry.name)
+        except Exception:
+            logger.exception("The plugin %s could not be loaded; going on without it.", entry.name)
+    return manager
+
+
+@cache
+def providers() -> dict[str, Provider]:
+    found = {about.name: about for about in reversed(plugins().hook.ai_provider())}
+    errors.TITLES.update({n: about.title for n, about in found.items() if n not in errors.TITLES})
+    return found
+
+
+def canonical(name: str) -> str:
+    name = name.strip().lower()
+    return ALIASES.get(name, name)
+
+
+def provider_named(name: str) -> Provider:
+    if about := providers().get(canonical(name)):
+        return about
+    detail = _("There is no such provider. Choose one of: %(names)s.")
+    raise AppError("unknown_provider", detail % {"names": ", ".join(providers())})
+
+
+def is_foreign(about: Provider, model: str) -> bool:
+    """Whether another plugin would claim this model, and be handed this provider's key with it."""
+    return any(
+        other.prefix and model.startswith(other.prefix) and not model.startswith(about.prefix)
+        for other in providers().values()
+    )
