@@ -1,3 +1,4 @@
+from django.utils.translation import gettext_lazy as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -14,7 +15,11 @@ BY_METHOD = {"type": "object", "additionalProperties": BY_STEP}
 
 class MatrixQuery(serializers.Serializer):
     lang = serializers.ChoiceField(
-        Language.choices, required=False, allow_blank=True, help_text="Every language if left out."
+        Language.choices,
+        required=False,
+        allow_blank=True,
+        help_text="Every language if left out.",
+        error_messages={"invalid_choice": _("Unknown language. Use one of en, es, de.")},
     )
 
 

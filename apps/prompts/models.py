@@ -1,3 +1,5 @@
+from typing import Literal
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -30,7 +32,15 @@ class Prompt(models.Model):
     @property
     def outdated(self) -> bool:
         """An upgrade changed the shipped text under the override."""
-        return bool(self.override) and self.based_on != self.shipped
+        return self.state == "outdated"
+
+    @property
+    def state(self) -> Literal["retired", "shipped", "edited", "outdated"]:
+        if self.retired:
+            return "retired"
+        if not self.override:
+            return "shipped"
+        return "edited" if self.based_on == self.shipped else "outdated"
 
 
 class Edit(models.Model):
