@@ -107,7 +107,7 @@ def _number(request: HttpRequest, name: str) -> int | None:
 def _editor(request: HttpRequest, prompt: Prompt, text: str, refusal: str = "") -> HttpResponse:
     history = Paginator(prompt.edits.select_related("author"), EDITS_A_PAGE)
     context = {
-        "title": str(CELLS.get(prompt.key, prompt.key)),
+        "title": str(CELLS.get(prompt.key) or _("Prompt %(key)s") % {"key": prompt.key}),
         "prompt": prompt,
         "text": text,
         "refusal": refusal,
