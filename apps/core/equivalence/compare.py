@@ -1,0 +1,105 @@
+"""The comparison itself. It says SAME or DIFFERENT only when no fair reading says otherwise."""
+
+import re
+
+from apps.core.equivalence import quantities
+from apps.core.equivalence.algebra import equal, value_of
+from apps.core.equivalence.expressions import Node, Unreadable, parse
+from apps.core.equivalence.notation import plain, without_latex
+from apps.core.equivalence.numerals import decimal_marks
+from apps.core.equivalence.question import LONGEST_EXPRESSION, Question
+from apps.core.equivalence.relation import Relation, agreed
+
+_NAMED = re.compile(r"([A-Za-z])'*(?:\([a-z]\))? ?= ?(?=[^=]+$)")
+# Ranges, dates, decades and codes: 1914-18, 12/10/1492, 1960s, 007.
+_NO_AMOUNT = re.compile(r"[0-9.,]+-[0-9.,]+( ?[^\W\d]{2,})?|\d+([-/])\d+\2\d+|\d+0s|0\d+")
+_MAY_BE_LIST = re.compile(r"[1-9]\d*,(\d{1,2}|\d{4,})")
+
+
+def compare(
+    question: str, expected: str, answer: str, lang: str, *, any_notation: bool = False
+) -> Relation | None:
+    """How an answer relates to the expected one, or None unless both are mathematics.
+
+    With `any_notation`, `1,500` has both its readings whatever the language. Two different
+    units load Pint, so this must not run on the event loop.
+    """
+    if max(len(expected), len(answer)) > LONGEST_EXPRESSION:
+        return None
+    asked = Question.read(question)
+    (name, meant), (typed_name, typed) = _named(expected), _named(answer.rstrip("!? "))
+    if _NO_AMOUNT.fullmatch(meant) or _NO_AMOUNT.fullmatch(typed):
+        return None
+    marks = ".," if any_notation or (lang == "de" and asked.asks_for_decimals) else ""
+    marks = marks or decimal_marks(lang)
+    found = [_relate(meant, a, typed, b, lang, asked) for a in marks for b in marks]
+    if not any(found):
+        return None
+    relation = agreed(relation or Relation.UNDECIDED for relation in found)
+    if name and typed_name and name != typed_name:
+        return Relation.UNDECIDED
+    is_open = (
+        asked.allows_many_answers
+        or answer.rstrip().endswith("!")  # a factorial, perhaps
+        or (lang == "en" and _MAY_BE_LIST.fullmatch(meant))
+    )
+    return Relation.UNDECIDED if relation == Relation.DIFFERENT and is_open else relation
+
+
+def _named(text: str) -> tuple[str, str]:
+    """`x = 5` as its two sides."""
+    text = without_latex(plain(text)).removesuffix(".").removeprefix("=").strip()
+    named = _NAMED.match(text)
+    return (named[1].lower(), text[named.end() :]) if named else ("", text)
+
+
+def _relate(
+    expected: str, mark: str, answer: str, typed_mark: str, lang: str, question: Question
+) -> Relation | None:
+    meant, typed = quantities.read(expected, mark, lang), quantities.read(answer, typed_mark, lang)
+    if meant and typed and not {meant.unit, typed.unit} & set("xyzXYZ"):
+        return quantities.relate(meant, typed, question)
+    if not _case_matters(expected, answer):
+        expected, answer = expected.lower(), answer.lower()
+    if (expected.isalpha() and answer.isalpha()) or (meant and len(meant.unit) > 1 and not typed):
+        return None
+    try:
+        return _as_algebra(parse(expected, mark), parse(answer, typed_mark), mark, question)
+    except Unreadable:
+        return None
+
+
+def _case_matters(*texts: str) -> bool:
+    """As in `R - r`."""
+    return any(letter != letter.swapcase() in text for text in texts for letter in text)
+
+
+def _as_algebra(expected: Node, answer: Node, mark: str, question: Question) -> Relation:
+    if expected == answer:
+        return Relation.SAME
+    same = equal(expected, answer)
+    if same:
+        # Where the question holds the expression already, the task is to change its form.
+        rewrites = any(equal(expected, given) for given in question.expressions(mark))
+        is_unfinished = not answer.variables and answer.kind != "number"
+        in_doubt = rewrites or is_unfinished or question.asks_for_form
+        return Relation.OTHER_FORM if in_doubt else Relation.SAME
+    # Another letter may be a unit, a constant of integration, or the learner's own name for x.
+    left_out = expected.variables - answer.variables
+    comparable = answer.variables <= expected.variables and left_out <= set("xyz")
+    if same is None or not comparable or _are_near(expected, answer):
+        return Relation.UNDECIDED
+    return Relation.DIFFERENT
+
+
+def _are_near(expected: Node, answer: Node) -> bool:
+    """Whether a decimal may stand for a rounded value, as in `0.33x` for `x/3`."""
+    meant, typed = value_of(expected), value_of(answer)
+    if meant is not None and typed is not None:
+        rounded = _has_decimals(expected) or _has_decimals(answer)
+        return rounded and abs(meant - typed) <= abs(meant) * quantities.NEAR
+    return _has_decimals(expected) != _has_decimals(answer)
+
+
+def _has_decimals(node: Node) -> bool:
+    return node.value.denominator > 2 or any(map(_has_decimals, node.parts))

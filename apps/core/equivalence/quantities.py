@@ -1,0 +1,111 @@
+"""Comparing two numbers, each with or without a unit."""
+
+import re
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from itertools import product
+
+from apps.core.equivalence import units
+from apps.core.equivalence.numerals import Form, Number, leading_number
+from apps.core.equivalence.question import Question
+from apps.core.equivalence.relation import Relation, agreed
+from apps.core.equivalence.units import PERCENT, Unit
+
+NEAR = Fraction(1, 40)  # 10 for 9.81, 1.6 km for a mile, 1,024 bytes for a kB
+NEAR_FOR_ESTIMATE = Fraction(1, 3)
+_CURRENCY_FIRST = re.compile(r"^(-?)([$€£]) ?(.+)")
+_SCALES = {(("degC", 1),), (("degF", 1),), (("kelvin", 1),)}
+_DEGREE = (("degree", 1),)
+
+
+@dataclass(frozen=True)
+class Quantity:
+    number: Number
+    unit: str
+    text: str
+
+
+def read(text: str, mark: str, lang: str) -> Quantity | None:
+    found = leading_number(_CURRENCY_FIRST.sub(r"\1\3 \2", text), mark, lang)
+    if not found:
+        return None
+    number, unit = found
+    is_unit = unit.isalpha() or unit in ("$", "€", "£") or units.readings(unit)
+    return Quantity(number, unit, text) if is_unit else None
+
+
+def relate(expected: Quantity, answer: Quantity, question: Question) -> Relation:
+    unit = expected.unit or answer.unit
+    if not (expected.unit and answer.unit) and unit and question.asks_in(unit):
+        lent = replace(expected, unit=unit), replace(answer, unit=unit)
+        # Where a percentage is asked for, 0.25 may still mean 25%.
+        relation = relate(*lent, question)
+        if relation != Relation.DIFFERENT or units.readings(unit) != [PERCENT]:
+            return relation
+    pairs = _unit_pairs(expected.unit, answer.unit)
+    relation = agreed(_in_units(expected.number, answer.number, *pair, question) for pair in pairs)
+    if relation == Relation.SAME and _form_is_wrong(expected, answer, pairs[0], question):
+        return Relation.OTHER_FORM
+    return relation
+
+
+def _unit_pairs(expected: str, answer: str) -> list[tuple[Unit, Unit]]:
+    meant, typed = units.readings(expected), units.readings(answer)
+    if not meant or not typed:
+        return [((), ())] if units.label(expected) == units.label(answer) else []
+    if expected == answer or (len(meant) > 1 and len(typed) == 1 and typed[0] in meant):
+        return [(typed[0], typed[0])]
+    if answer in ("C", "F", "c", "f") and (both := set(meant) & set(typed)):
+        return [(unit, unit) for unit in both]
+    pairs = list(product(meant, typed))
+    if not expected or not answer:  # a missing unit could be any, but a percentage is a number
+        return [pair for pair in pairs if PERCENT in pair or not any(pair)]
+    if expected.lower() == answer.lower() and answer in ("Mg", "M"):  # more likely the shift key
+        return [*pairs, (meant[0], meant[0])]
+    return pairs
+
+
+def _in_units(
+    expected: Number, answer: Number, meant: Unit, typed: Unit, question: Question
+) -> Relation:
+    same_digits, pair = expected.value == answer.value, {meant, typed}
+    value = units.convert(answer.value, typed, meant)
+    if value is None:  # 100 mg/dL is 5.5 mmol/L of glucose, and "100°" may be Celsius
+        is_slip = same_digits and _DEGREE not in pair
+        return Relation.DIFFERENT if is_slip else Relation.UNDECIDED
+    if value == expected.value:
+        return Relation.SAME
+    if same_digits and pair == {(), PERCENT} and abs(answer.value) >= 1:
+        return Relation.UNDECIDED
+    if same_digits and pair <= _SCALES and question.asks_for_difference:
+        return Relation.UNDECIDED
+    above = units.convert(answer.value + answer.last_place, typed, meant)
+    converted = replace(answer, value=value, last_place=(above or value) - value)
+    is_conversion = len(pair) > 1 and () not in pair
+    near = NEAR_FOR_ESTIMATE if question.asks_for_estimate else NEAR if is_conversion else 0
+    is_near = abs(value - expected.value) <= near * abs(expected.value)
+    if is_near or _rounds(expected, converted) or _rounds(converted, expected):
+        return Relation.UNDECIDED
+    return Relation.DIFFERENT
+
+
+def _rounds(coarse: Number, fine: Number) -> bool:
+    """Whether one may be the other rounded or cut short: 0.33 for 1/3, but not 2 for 2.5."""
+    gap = abs(coarse.value - fine.value)
+    if gap >= coarse.last_place or coarse.last_place <= fine.last_place:
+        return False
+    is_whole = coarse.value.denominator == 1 and coarse.form != Form.SCIENTIFIC
+    return gap <= abs(fine.value) * (NEAR if is_whole else Fraction(1, 9))
+
+
+def _form_is_wrong(
+    expected: Quantity, answer: Quantity, pair: tuple[Unit, Unit], question: Question
+) -> bool:
+    forms = expected.number.form, answer.number.form
+    same_digits = expected.number.value == answer.number.value
+    if same_digits and forms[0] == forms[1] != Form.UNREDUCED:
+        return False
+    if forms[1] == Form.UNREDUCED and expected.number.value.denominator == 1:
+        return True  # 56/8 is still the question
+    asks_for_unit = not same_digits and bool(pair[0]) and question.asks_in(expected.unit)
+    return asks_for_unit or question.asks_for_form or question.quotes(answer.text)

@@ -1,0 +1,136 @@
+"""What a question's wording says about the answers it allows."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from apps.core.equivalence import units
+from apps.core.equivalence.algebra import value_of
+from apps.core.equivalence.expressions import FUNCTIONS, Node, Unreadable, parse
+from apps.core.equivalence.notation import plain, without_latex
+
+LONGEST = 1000
+LONGEST_EXPRESSION = 200
+
+
+def _any_of(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(patterns), re.IGNORECASE)
+
+
+_FORM = _any_of(
+    r"simplif|simplest|lowest terms|\breduc|\bfactor|\bexpand|multiply out|rewrite|rationali",
+    r"\bconver|notation|\bform\b|in words|in digits|numeral|the square\b(?! of)|like terms",
+    r"\b(as|to|into) an? (\w+ )?(fraction|decimal|percent|mixed|power|product|sum)|what fraction",
+    r"desarroll|reescrib|conviert|irreducible|m[ií]nima expresi|notaci[oó]n|\bforma\b|con letra",
+    r"\b(como|en|a|qu[eé]) (una? )?(n[uú]mero )?(fracci|decimal|porcent|mixto|potencia|product)",
+    r"vereinfach|k[uü]rze|faktor|klammer|multiplizier|\bwand(le|el)|umwand|schreibweise|zerleg",
+    r"\b(als|in) (eine?n? )?(\w+ )?(bruch|dezimal|prozent|potenz|produkt|summe|worten)|form\b",
+)
+_MANY_ANSWERS = _any_of(
+    r"\b(an|one|another) example|\bany\b|\b(name|pick|choose|think of) (a|an|one)\b|\bone of\b",
+    r"\b(give|find|write|state)( me)? (a|an|one) (\w+ )?(number|integer|fraction|value|prime)",
+    r"\b(a|one) (common |possible )?(multiple|factor|divisor|solution|root) (of|to)|antiderivative",
+    r"\b(un|otro) ejemplo|cualquier|\b(nombra|menciona|elige|di|dime) una?\b|\bun[oa] de l[oa]s",
+    r"\b(da|dame|escribe) una? (n[uú]mero|fracci|valor)|\buna? (m[uú]ltiplo|divisor|primitiva)",
+    r"\bein beispiel|beliebig|\b(nenne|w[aä]hle) (mir )?ein|\beine[ns]? der\b|stammfunktion",
+    r"\bgib (mir )?ein\w* (\w+ )?(\w*zahl|bruch|wert|l[oö]sung|teiler|vielfaches)",
+)
+_ESTIMATE = _any_of(
+    r"approx|\babout\b|roughly|estimate|aprox|alrededor|\bestima|ungef[aä]hr|\betwa\b|circa|sch[aä]tz"
+)
+_DIFFERENCE = _any_of(r"differen|change|rise|increase|drop|diferencia|cambi|aument|[aä]nder|steig")
+_DECIMALS = _any_of(r"nachkomma|dezimal")
+_ASKS_IN = re.compile(
+    r"\b(?:how many|cu[aá]nt[oa]s|wie ?viele?|in|into|to|en|als?|as a|a(?= \w+s\b)"
+    r"|(?:what|qu[eé]|welche[rn]?)(?= (?:perc|porc|proz))) (?=([^?.,;:!()]+))",
+    re.IGNORECASE,
+)
+_PROSE = re.compile(
+    rf"(?<![\w^*/+(-])(?!(?:{FUNCTIONS}|pi)\b)[^\W\d]{{2,}}(?![\w^*/+)])|[?¿!:;=\"]|[.,](?![0-9])"
+)
+_SUM_ASKED = re.compile(
+    r"(?:^|(?<=[.!?:] ))(?:(?:now|so|ok|ahora|entonces|y|und|also|jetzt),? )?¿?"
+    r"(?:what is|what's|how much is|cu[aá]nto (?:es|son|da)|was (?:ist|ergibt)"
+    r"|wie ?viel (?:ist|sind)) ([^?]+)\?$",
+    re.IGNORECASE,
+)
+_OPERATORS = {
+    "+": "plus|más|mas",
+    "-": "minus|menos",
+    "*": "times|multiplied by|multiplicado por|por|mal|x",
+    "/": "divided by|dividido entre|dividido por|entre|geteilt durch|durch|:",
+}
+
+
+@dataclass(frozen=True)
+class Question:
+    """A cue that fires in error only leaves an answer undecided."""
+
+    text: str
+
+    @classmethod
+    def read(cls, text: str) -> "Question":
+        return cls(without_latex(plain(text[-LONGEST:])))
+
+    @property
+    def asks_for_form(self) -> bool:
+        return bool(_FORM.search(self.text))
+
+    @property
+    def allows_many_answers(self) -> bool:
+        return bool(_MANY_ANSWERS.search(self.text))
+
+    @property
+    def asks_for_estimate(self) -> bool:
+        return bool(_ESTIMATE.search(self.text))
+
+    @property
+    def asks_for_difference(self) -> bool:
+        return bool(_DIFFERENCE.search(self.text))
+
+    @property
+    def asks_for_decimals(self) -> bool:
+        return bool(_DECIMALS.search(self.text))
+
+    def asks_in(self, unit: str) -> bool:
+        """Whether it says "how many metres" or "in mg" of this unit."""
+        if units.label(unit) in ("$", "€", "£"):
+            return units.label(unit) in self.text
+        meant = set(units.readings(unit))
+        for following in _ASKS_IN.findall(self.text):
+            words = following.split()[:4]
+            starts = (" ".join(words[:count]) for count in range(len(words), 0, -1))
+            named = next(filter(None, map(units.readings, starts)), [])
+            if meant.intersection(named) or (not named and words[:1] == [unit]):
+                return True
+        return False
+
+    def quotes(self, answer: str) -> bool:
+        spaced = " ?".join(map(re.escape, answer.replace(" ", "")))
+        return bool(re.search(rf"(?<![\w.,/]){spaced}(?![\w/]|[.,][0-9])", self.text, re.I))
+
+    def expressions(self, mark: str) -> list[Node]:
+        pieces = (_parsed(piece.strip(), mark) for piece in _PROSE.split(self.text))
+        return [node for node in pieces if node]
+
+    def sum_asked(self, mark: str) -> Fraction | None:
+        """The value, if all that it asks is plain arithmetic, as in "What is 7 × 8?"."""
+        asked = _SUM_ASKED.search(self.text)
+        if not asked or self.text.count("?") > 1:
+            return None
+        written = asked[1]
+        for sign, words in reversed(_OPERATORS.items()):
+            written = re.sub(f" (?:{words}) ", f" {sign} ", written, flags=re.IGNORECASE)
+        if not re.search(r"[0-9)] ?[-+*^]|[0-9)] / ", written):
+            return None
+        # In "1/2 ÷ 1/4" the spaces group the fractions.
+        written = re.sub(r"(?<![\d.,^/])\d+/\d+(?![\d.,^/])", r"(\g<0>)", written)
+        node = _parsed(written, mark)
+        return value_of(node) if node else None
+
+
+def _parsed(text: str, mark: str) -> Node | None:
+    try:
+        return parse(text, mark) if len(text) <= LONGEST_EXPRESSION else None
+    except Unreadable:
+        return None

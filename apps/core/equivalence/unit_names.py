@@ -1,0 +1,75 @@
+"""The units that rules know, under Pint's names.
+
+Pint itself would read "4th" as thou and "5 pm" as picometres, so it never sees typed text.
+"""
+
+# prefix: (symbols, words)
+PREFIXES = {
+    "tera": ("T", "tera"),
+    "giga": ("G", "giga"),
+    "mega": ("M", "mega"),
+    "kilo": ("k", "kilo"),
+    "hecto": ("h", "hecto hekto"),
+    "deci": ("d", "deci dezi"),
+    "centi": ("c", "centi zenti"),
+    "milli": ("m", "milli mili"),
+    "micro": ("μ u", "micro mikro"),
+    "nano": ("n", "nano"),
+}
+
+# unit: (symbols, the prefixes in use, words without accents or plural endings)
+UNITS = {
+    "meter": ("m", "k d c m μ n", "meter metre metro"),
+    "gram": ("g", "M k d c m μ n", "gram gramm gramme gramo"),
+    "liter": ("l L", "h d c m μ", "liter litre litro"),
+    "second": ("s", "m μ n", "second sec segundo seg sekunde sek"),
+    "mole": ("mol", "k m μ n", "mol mole"),
+    "molar": ("M", "m μ n", "molar"),
+    "ampere": ("A", "k m μ", "ampere amp amperio"),
+    "volt": ("V", "M k m μ", "volt voltio"),
+    "watt": ("W", "T G M k m μ", "watt vatio"),
+    "watt_hour": ("Wh", "T G M k m", "wattstunde"),
+    "ohm": ("Ω", "M k m", "ohm ohmio"),
+    "farad": ("F", "m μ n", "farad faradio"),
+    "coulomb": ("C", "m μ n", "coulomb culombio"),
+    "tesla": ("T", "m μ", "tesla"),
+    "joule": ("J", "G M k m", "joule julio"),
+    "electron_volt": ("eV", "G M k m", "electronvolt elektronenvolt"),
+    "calorie": ("cal", "k", ""),
+    "newton": ("N", "M k m", "newton"),
+    "pascal": ("Pa", "G M k h m", "pascal"),
+    "bar": ("bar", "m", "bar"),
+    "hertz": ("Hz", "T G M k m", "hertz hercio"),
+    "byte": ("B", "T G M k", "byte"),
+    "bit": ("bit b", "G M k", "bit"),
+    "microgram": ("mcg", "", ""),
+    "kilogram": ("", "", "kilo"),
+    "metric_ton": ("t", "", "tonne tonelada"),
+    "milliliter": ("cc", "", ""),
+    "minute": ("min", "", "minute minuto min"),
+    "hour": ("h", "", "hour hr hora stunde std"),
+    "day": ("d", "", "day dia tag"),
+    "week": ("", "", "week semana woche"),
+    "month": ("", "", "month mes monat"),
+    "year": ("yr", "", "year ano jahr"),
+    "inch": ("in", "", "inch pulgada zoll"),
+    "foot": ("ft", "", "foot feet"),
+    "yard": ("yd", "", "yard yarda"),
+    "mile": ("mi", "", "mile milla meile"),
+    "pound": ("lb lbs", "", ""),
+    "hectare": ("ha", "", "hectare hectarea hektar"),
+    "atmosphere": ("atm", "", "atmosphere atmosfera"),
+    "mmHg": ("mmHg", "", ""),
+    "psi": ("psi", "", ""),
+    "kph": ("kph kmh", "", ""),
+    "mph": ("mph", "", ""),
+    "kelvin": ("K", "", "kelvin"),
+    "degC": ("°C C", "", "celsius centigrade centigrado"),
+    "degF": ("°F F", "", "fahrenheit"),
+    "degree": ("°", "", "degree deg grado grad"),
+    "radian": ("rad", "", "radian"),
+    "percent": ("%", "", "percent percentage porciento porcentaje prozent prozentsatz"),
+    "permille": ("‰", "", "promille"),
+}
+
+CURRENCIES = {"dollar": "$", "dolar": "$", "peso": "$", "euro": "€", "eur": "€"}
