@@ -1,0 +1,38 @@
+"""Grading a typed answer: rules first, then a model, else the learner."""
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import User
+from apps.core.equivalence.relation import Relation
+from apps.study.grading.rules import by_rules, relation_of
+from apps.study.grading.types import Decider, Grade, Typed, Verdict
+
+__all__ = ["Decider", "Grade", "Typed", "Verdict", "grade"]
+
+
+def grade(user: User, typed: Typed, appeal: bool = False) -> Grade:
+    """The feedback is plain text in `typed.lang`. Raises OverQuota; call it in no transaction.
+
+    An appeal asks the model for a second, fresh look. What rules have proved, no model overrules.
+    """
+    with translation.override(typed.lang):
+        if decided := by_rules(typed):
+            return _upheld(decided) if appeal and decided.verdict != Verdict.CORRECT else decided
+    return _unsure(typed)
+
+
+def _upheld(decided: Grade) -> Grade:
+    note = _(
+        "This was checked exactly, so a model cannot change it. If the card is wrong, edit it."
+    )
+    return Grade(decided.verdict, decided.decided_by, f"{decided.feedback} {note}")
+
+
+def _unsure(typed: Typed, cause: str = "") -> Grade:
+    with translation.override(typed.lang):
+        if relation_of(typed) == Relation.OTHER_FORM:
+            advice = _("The value is right. Check whether it is in the form that was asked for.")
+        else:
+            advice = _("Compare your answer with the expected one and decide for yourself.")
+    return Grade(Verdict.UNSURE, Decider.NONE, f"{cause} {advice}".strip())

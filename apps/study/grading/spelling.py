@@ -1,0 +1,85 @@
+"""Differences of writing that are not differences of meaning. Similarity is never one of them."""
+
+import re
+import unicodedata
+
+from apps.core.equivalence import units
+from apps.core.equivalence.notation import plain
+
+_LOOSE_SPACE = re.compile(r" (?=[^\w ])|(?<=[^\w ]) |(?<=\d) (?=[^\W\d])|(?<=[^\W\d]) (?=\d)")
+_FACTORIAL = re.compile(r"(\d|\b[a-z]|\))!$")
+_LIST_COMMA = re.compile(r"(?<=\d)([.,]) (?=\d)")
+_ACCENTS = re.compile("(?<=[a-zα-ω])[\u0300-\u0328]+")
+_PLAIN_LETTERS = str.maketrans({"ß": "ss", "ø": "o", "ł": "l", "œ": "oe", "æ": "ae", "ı": "i"})
+_UMLAUTS = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
+_ARTICLES = {
+    "en": re.compile(r"^([Tt]he|an?) "),
+    "es": re.compile(r"^(el|l[ao]s?|una?) |^(El|L[ao]s?|Una?) (?![A-ZÁÉÍÓÚ])"),
+    "de": re.compile(r"^([Dd](er|ie|as)|[Ee]ine?) "),
+}
+_ABOUT_WRITING = re.compile(
+    r"capitali[sz]|capital letter|(upper|lower) ?case|punctuat|mayúscula|minúscula|puntuación"
+    r"|signos de|(groß|klein)(schreib|buchstab|geschrieb)|satzzeichen|zeichensetzung",
+    re.IGNORECASE,
+)
+_ABOUT_SYMBOLS = re.compile(r"s[yí]mbol|f[oó]rm[ue]l|zeichen|abbrevia|abreviatura|abkürz", re.I)
+_GENOTYPE = re.compile(r"(?:([a-z])\1){1,3}", re.IGNORECASE)
+# Where an accent is what tells words or forms apart: habló, él, año, hacía, cómo, público, schön.
+_TELLING = re.compile(
+    r"ñ|[äö]|(?<!g)ü|gü(?![ei])|[áéíóúàèìòù][sn]?$(?<!ón)|ía[sn]?$|^[^aeiou]*[^\x00-\x7f][^aeiou]*$"
+    r"|^(cómo|dónde|adónde|cuándo|cuánt|cuál|quién|aún|sólo|ést)|[áéíóú][^aeiou]+i[cmnt][oa]$"
+)
+
+
+def tidy(text: str) -> str:
+    """Without the quotes and punctuation around it."""
+    text = plain(text)
+    bare = text.lstrip("¿¡ ").rstrip(".!?,;:。 ")
+    if len(bare) > 2 and bare[0] == bare[-1] and bare[0] in "\"'":
+        bare = bare[1:-1].lstrip("¿¡ ").rstrip(".!? ")
+    return bare or text
+
+
+def compact(text: str) -> str:
+    """Without the spaces that separate no two words or numbers. `1, 5` is not `1,5`."""
+    return _LOOSE_SPACE.sub("", _LIST_COMMA.sub(r"\1\1", text))
+
+
+def without_article(text: str, lang: str) -> str:
+    return _ARTICLES[lang].sub("", text) if lang in _ARTICLES else text
+
+
+def same_but_for_accents(expected: str, answer: str) -> bool:
+    """Also ss for ß and ue for ü. Both texts are in lower case."""
+    return _unaccented(expected) == _unaccented(answer) or (
+        _unaccented(expected.translate(_UMLAUTS)) == _unaccented(answer.translate(_UMLAUTS))
+    )
+
+
+def accent_changes_the_word(expected: str, answer: str) -> bool:
+    """A guess from the spelling, with no dictionary: it only chooses between wrong and almost."""
+    pairs = zip(re.findall(r"\w+", expected), re.findall(r"\w+", answer), strict=False)
+    return any(
+        _TELLING.search(meant) or _TELLING.search(typed)
+        for meant, typed in pairs
+        if meant.translate(_UMLAUTS).replace("ß", "ss") != typed and meant != typed
+    )
+
+
+def writing_is_the_point(question: str, expected: str, answer: str) -> bool:
+    """Whether capitals or punctuation may be what is asked: CO and Co, Aa and AA, n and n!."""
+    meant, typed = tidy(expected), tidy(answer)
+    if _ABOUT_WRITING.search(question) or (_FACTORIAL.search(expected) and "!" not in answer):
+        return True
+    if meant == typed or len(meant) > 6:
+        return False
+    if _GENOTYPE.fullmatch(meant) or meant in ("Sie", "Ihnen", "Ihr"):
+        return True
+    if len(meant) > 1 and (unit := units.readings(meant)) and units.readings(typed) != unit:
+        return True
+    is_symbol = len(meant) == 1 or (len(meant) == 2 and not typed.islower())
+    return is_symbol and bool(_ABOUT_SYMBOLS.search(question))
+
+
+def _unaccented(text: str) -> str:
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", text.translate(_PLAIN_LETTERS)))
