@@ -1,0 +1,75 @@
+"""The two files that Anki imports."""
+
+import csv
+import io
+import itertools
+import sqlite3
+import time
+import zipfile
+import zlib
+from collections.abc import Iterable
+from contextlib import closing
+from typing import Any
+
+from apps.core.quoting import spreadsheet_cell
+from apps.study.anki.notes import Note
+
+# Anki knows a note type by its number: with another one, a second export would update nothing.
+_BASIC_ID, _CLOZE_ID = 1_707_070_701, 1_707_070_702
+_STYLE = """.card { font: 20px/1.5 system-ui, sans-serif; text-align: center; }
+.cloze { font-weight: bold; color: #b4502c; }
+pre { text-align: left; }"""
+
+
+def package(deck_name: str, notes: Iterable[Note]) -> bytes:
+    """An `.apkg`, built in memory: genanki's own writer leaves a temporary file behind."""
+    import genanki
+
+    types = _note_types()
+    deck = genanki.Deck((1 << 30) + zlib.crc32(deck_name.encode()), deck_name)
+    for note_type in types.values():
+        deck.add_model(note_type)
+    ids = itertools.count(int(time.time() * 1000))
+    with closing(sqlite3.connect(":memory:")) as database:
+        cursor = database.cursor()
+        genanki.Package(deck).write_to_db(cursor, _BASIC_ID, ids)
+        for position, note in enumerate(notes):
+            fields = list(note.fields)
+            row = genanki.Note(types[note.is_cloze], fields, None, note.tags, note.guid, position)
+            row.write_to_db(cursor, note.modified, deck.deck_id, ids)
+        database.commit()
+        collection = database.serialize()
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("collection.anki2", collection)
+        archive.writestr("media", "{}")
+    return file.getvalue()
+
+
+def text_file(deck_name: str, notes: Iterable[Note]) -> str:
+    file = io.StringIO()
+    file.write("#separator:tab\n#html:true\n#guid column:1\n#notetype column:2\n")
+    file.write("#deck column:3\n#tags column:6\n")
+    writer = csv.writer(file, delimiter="\t", lineterminator="\n")
+    for note in notes:
+        kind, tags = "Cloze" if note.is_cloze else "Basic", " ".join(note.tags)
+        # Anki drops the space, and a spreadsheet then sees no formula.
+        writer.writerow([note.guid, kind, deck_name, *map(_no_formula, note.fields), f" {tags}"])
+    return file.getvalue()
+
+
+def _no_formula(html: str) -> str:
+    """A first character that a spreadsheet would run is written as its HTML entity."""
+    return html if spreadsheet_cell(html) == html else f"&#{ord(html[0])};{html[1:]}"
+
+
+def _note_types() -> dict[bool, Any]:
+    from genanki import Model
+
+    basic = {"name": "Card", "qfmt": "{{Front}}", "afmt": "{{FrontSide}}<hr id=answer>{{Back}}"}
+    gaps = {"name": "Cloze", "qfmt": "{{cloze:Text}}", "afmt": "{{cloze:Text}}<br>{{Extra}}"}
+    sides, text = [{"name": "Front"}, {"name": "Back"}], [{"name": "Text"}, {"name": "Extra"}]
+    return {
+        False: Model(_BASIC_ID, "Peldaño basic", sides, [basic], _STYLE),
+        True: Model(_CLOZE_ID, "Peldaño cloze", text, [gaps], _STYLE, Model.CLOZE),
+    }

@@ -1,0 +1,81 @@
+"""A card's text as HTML.
+
+It is plain text with formulas, code and **bold**. Full Markdown would quietly change what
+people put on cards: `2*3*4`, `__init__`, `1492.`, `> 5`.
+"""
+
+import re
+from collections.abc import Callable
+from html import escape
+
+from django.utils.safestring import SafeString, mark_safe
+
+from apps.core import markdown
+from apps.study.cards.cloze import BLANK
+
+Formula = Callable[[str, bool], str]
+
+MARKUP = re.compile(
+    r"""\n?```[\w+#-]*\n(?P<listing>.+?)\n?```\n?
+    | `(?P<code>[^`\n]+)`
+    | \$\$(?P<display>.+?)\$\$
+    | \\\[(?P<display_>.+?)\\\]
+    | \\\((?P<inline>.+?)\\\)
+    | (?<![\d\\])\$(?P<inline_>[^\s$](?:[^$\n]*[^\s$\\])?)\$(?!\d)
+    | (?<![\w*)])\*\*(?P<bold>[^\s*](?:[^*\n]*[^\s*])?)\*\*(?![\w*(])""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def as_html(text: str, formula: Formula) -> str:
+    pieces, position = [], 0
+    for match in MARKUP.finditer(text):
+        pieces += [_plain(text[position : match.start()]), _marked(match, formula)]
+        position = match.end()
+    return "".join([*pieces, _plain(text[position:])])
+
+
+def for_page(text: str) -> SafeString:
+    return mark_safe(as_html(text, _mathml))
+
+
+def without_markup(text: str) -> str:
+    """What a learner would type for this text."""
+    return MARKUP.sub(lambda match: match[match.lastgroup or 0], text)
+
+
+def as_markdown(text: str) -> str:
+    """The same text for a Markdown document, where its punctuation must not become markup."""
+    pieces, position = [], 0
+    for match in MARKUP.finditer(text):
+        pieces += [_inert(text[position : match.start()]), match[0]]
+        position = match.end()
+    return "".join([*pieces, _inert(text[position:])])
+
+
+def _inert(text: str) -> str:
+    text = re.sub(r"[\\*`<|~]|(?<![^\W_])_|_(?![^\W_])|\](?=[(:])|&(?=#?\w+;)", r"\\\g<0>", text)
+    return re.sub(r"(?m)^( *)(\d+(?=[.)](?:\s|$))|(?=[#>+-]))", r"\1\2\\", text)
+
+
+def _plain(text: str) -> str:
+    html = escape(text, quote=False).replace("\n", "<br>")
+    return html.replace(BLANK, f'<span class="gap">{BLANK}</span>')
+
+
+def _marked(match: re.Match[str], formula: Formula) -> str:
+    kind = match.lastgroup or ""
+    inner = match[kind]
+    if kind == "listing":
+        return f'<pre tabindex="0"><code>{_plain(inner)}</code></pre>'
+    if kind == "code":
+        return f"<code>{_plain(inner)}</code>"
+    if kind == "bold":
+        return f"<b>{as_html(inner, formula)}</b>"
+    return formula(inner, kind.startswith("display"))
+
+
+def _mathml(latex: str, display: bool) -> str:
+    latex = " ".join(latex.split())
+    html = markdown.render(rf"\[{latex}\]" if display else rf"\({latex}\)")
+    return html.strip().removeprefix("<p>").removesuffix("</p>")
