@@ -1,0 +1,130 @@
+"""Telling a text file's format from its content, and handing it to that format's reader."""
+
+import io
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import IO, Any
+
+from apps.transcripts.readers import (
+    chatgpt,
+    claude,
+    gemini,
+    limits,
+    open_webui,
+    openai_messages,
+    pasted,
+    refusals,
+)
+from apps.transcripts.readers.chat import Chat, Skip
+from apps.transcripts.readers.json_stream import JsonStream, Malformed, check_size
+
+# A record belongs to the first reader whose key it has.
+_READERS = {
+    "mapping": chatgpt.read,
+    "chat_messages": claude.read,
+    "chat": open_webui.read,
+    "history": open_webui.read,
+    "messages": openai_messages.read,
+}
+# Markdown may open with a bracket too, as in "[Skip to content](#main)".
+_JSON = re.compile(r'\{|\[\s*(?:[\[\]{"]|null|$)')
+_HEAD = 2 * limits.BLOCK  # Takeout's pages open with a long style sheet
+
+
+def head_of(file: IO[bytes]) -> str:
+    head = file.read(_HEAD).decode("utf-8-sig", "ignore").lstrip()
+    file.seek(0)
+    return head
+
+
+def read_file(file: IO[bytes]) -> Iterator[Chat | Skip]:
+    head = head_of(file)
+    text = io.TextIOWrapper(file, "utf-8-sig")
+    try:
+        if not head or _JSON.match(head):
+            yield from _read_json(text)
+        elif gemini.is_activity_page(head):
+            yield from gemini.chats(list(gemini.from_html(text)))
+        elif chat := pasted.read(_lines(text, limits.ONE_CHAT)):
+            yield chat
+        else:  # JSON lines, the first of them broken?
+            yield from _read_json_lines(text)
+    except UnicodeDecodeError:
+        raise refusals.not_utf8() from None
+    except Malformed:
+        raise refusals.bad_json() from None
+    finally:
+        if not file.closed:
+            text.detach()  # or the wrapper would close the caller's file
+
+
+def _read_json(text: IO[str]) -> Iterator[Chat | Skip]:
+    stream = JsonStream(text)
+    if not stream.peek():
+        return
+    if stream.peek() == "[":
+        first = next(stream.items(), None)
+        text.seek(0)
+        stream = JsonStream(text)
+        if not openai_messages.is_message(first):
+            yield from _read_records(stream.items())
+            return
+    try:
+        document, alone = stream.value(), not stream.peek()
+    except Malformed:
+        document, alone = None, False
+    if alone:
+        yield from _read_records(_records_in(document))
+        return
+    readable = False
+    for found in _read_json_lines(text):
+        readable = readable or found != Skip.UNKNOWN
+        yield found
+    if not readable:
+        raise Malformed
+
+
+def _records_in(document: Any) -> list[Any]:
+    match document:
+        case {"data_files": _}:
+            raise refusals.only_a_manifest()
+        case {"conversations": list(records)}:
+            return records
+    return [document]
+
+
+def _read_json_lines(text: IO[str]) -> Iterator[Chat | Skip]:
+    text.seek(0)
+    return _read_records(_parsed(line) for line in _lines(text, limits.TEXT) if line.strip())
+
+
+def _parsed(line: str) -> Any:
+    check_size(line)
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+
+
+def _read_records(records: Iterable[Any]) -> Iterator[Chat | Skip]:
+    activities: list[gemini.Activity] = []
+    for record in limits.counted(records):
+        match record:
+            case [first, *_] if openai_messages.is_message(first):
+                yield openai_messages.read({"messages": record})
+            case dict() if key := next(filter(record.__contains__, _READERS), None):
+                yield _READERS[key](record)
+            case {"header": _}:
+                activities.extend(gemini.from_json(record))
+            case _:
+                yield Skip.UNKNOWN
+    yield from gemini.chats(activities)
+
+
+def _lines(text: IO[str], most: int) -> Iterator[str]:
+    for line in limits.counted(iter(lambda: text.readline(limits.ONE_CHAT + 1), "")):
+        most -= len(line)
+        if most < 0:
+            raise refusals.chat_too_large()
+        yield line

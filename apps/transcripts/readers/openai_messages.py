@@ -1,0 +1,33 @@
+"""`{"messages": [{"role", "content"}]}`, as the OpenAI API and many exporters write it."""
+
+from apps.transcripts.readers.chat import (
+    ASSISTANT,
+    USER,
+    Chat,
+    Json,
+    Skip,
+    Source,
+    chat_of,
+    objects,
+    string,
+    text_blocks,
+)
+
+_ROLES = {"user": USER, "human": USER, "assistant": ASSISTANT, "ai": ASSISTANT}
+
+
+def read(record: Json) -> Chat | Skip:
+    if not isinstance(record["messages"], list):
+        return Skip.BROKEN
+    messages = map(role_and_text, objects(record["messages"]))
+    return chat_of(Source.MESSAGES, record.get("title"), messages, started=record.get("date"))
+
+
+def is_message(record: object) -> bool:
+    return isinstance(record, dict) and "role" in record
+
+
+def role_and_text(message: Json) -> tuple[str | None, str]:
+    role = string(message.get("role") or message.get("author")).lower()
+    content = message.get("content", message.get("text"))  # `text` is how a dry run prints it
+    return _ROLES.get(role), string(content) or text_blocks(content)
