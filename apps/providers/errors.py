@@ -17,6 +17,8 @@ class Failure(StrEnum):
     UNKNOWN_MODEL = "unknown_model"
     WRONG_ADDRESS = "wrong_address"
     BAD_REQUEST = "bad_request"
+    TOO_LONG = "too_long"
+    NOT_LOADED = "model_not_loaded"
     REFUSAL = "refusal"
     TIMEOUT = "timeout"
     UNREACHABLE = "unreachable"
@@ -34,6 +36,11 @@ PLAIN_WORDS = {
         "%(provider)s does not answer at this address. Check it; most end in /v1."
     ),
     Failure.BAD_REQUEST: _("%(provider)s could not handle this request. Try another model."),
+    Failure.TOO_LONG: _("%(provider)s cannot read this much at once. Send a shorter text."),
+    Failure.NOT_LOADED: _(
+        "%(provider)s could not be loaded. Check that its file is a whole GGUF model "
+        "that fits in memory, or download it in the model settings."
+    ),
     Failure.REFUSAL: _("%(provider)s refused to answer. Try other words."),
     Failure.TIMEOUT: _("%(provider)s took too long to answer. Try again."),
     Failure.UNREACHABLE: _(
@@ -45,6 +52,7 @@ PLAIN_WORDS = {
     ),
     Failure.PAUSED: _("%(provider)s keeps failing, so it is paused for a minute. Try again then."),
 }
+_TOO_LONG = ("context_length", "context_size", "prompt is too long", "input token count")
 TITLES = {
     "anthropic": "Anthropic",
     "openai": "OpenAI",
@@ -96,6 +104,8 @@ def failure_of(status: int, words: str) -> Failure:
         return Failure.RATE_LIMIT
     if status in (408, 504):
         return Failure.TIMEOUT
+    if status == 413 or any(sign in words for sign in _TOO_LONG):
+        return Failure.TOO_LONG
     if any(sign in words for sign in ("content_policy", "content_filter", "invalid_prompt")):
         return Failure.REFUSAL
     return Failure.BAD_REQUEST if 400 <= status < 500 else Failure.SERVER_ERROR

@@ -1,10 +1,11 @@
 """What the built-in plugins share: a vendor is written once, as a stream."""
 
 import asyncio
+import atexit
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Awaitable, Iterable
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterable
+from contextlib import aclosing, suppress
 from typing import Any
 
 from apps.core import loop
@@ -79,6 +80,18 @@ class Vendor(ABC):
                 if isinstance(piece, Result):
                     return piece
         raise ProviderError(Failure.CUT_OFF, self.about.name)
+
+
+def close_at_exit(close: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    """Or else aiohttp ends every command with a complaint about its open connections."""
+
+    @atexit.register
+    def finish() -> None:
+        with suppress(Exception):
+            if loop.current().is_running():
+                asyncio.run_coroutine_threadsafe(close(), loop.current()).result(1)
+            else:
+                asyncio.run(close())
 
 
 def alternating(messages: Iterable[Message]) -> list[Message]:

@@ -8,7 +8,7 @@ from typing import Any
 from apps.core import loop
 from apps.providers import schemas
 from apps.providers.errors import Failure, ProviderError, failure_of, seconds_to_wait
-from apps.providers.plugins.base import Pieces, Vendor, alternating
+from apps.providers.plugins.base import Pieces, Vendor, alternating, close_at_exit
 from apps.providers.types import Finish, Message, Provider, Request, Result, Usage
 
 FINISHES = {"STOP": Finish.STOP, "MAX_TOKENS": Finish.LENGTH}  # any other is a filter's doing
@@ -46,6 +46,7 @@ class Gemini(Vendor):
             middlewares=[_note_response],
             trust_env=True,
         )
+        close_at_exit(session.close)
         options = types.HttpOptions(
             base_url=self.about.base_url,
             api_version="v1beta",

@@ -14,7 +14,7 @@ from types import ModuleType
 from typing import Any
 
 from apps.providers.errors import Failure, ProviderError, failure_of, seconds_to_wait
-from apps.providers.plugins.base import Pieces
+from apps.providers.plugins.base import Pieces, close_at_exit
 from apps.providers.types import Finish, Result, Route, Usage
 
 LONGEST_EVENT = 4 * 1024 * 1024
@@ -48,6 +48,7 @@ class Wire:
             follow_redirects=False,  # a key goes to its own address and no other
             mounts={"all://127.0.0.1": None, "all://localhost": None},  # never through a proxy
         )
+        close_at_exit(http.aclose)
         self._sdk = sdk
         self._shared = client_class(
             api_key="unset",
