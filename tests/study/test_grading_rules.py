@@ -22,3 +22,264 @@ def test_rules_agree_with_the_labelled_answers(row):
     found = verdict(*(row[name] for name in fields))
     may_stay_open = row["needs_model"] or row["kind"] in MAY_STAY_OPEN
     assert found == row["verdict"] or (found is None and may_stay_open)
+
+
+def cases(table):
+    """Lines of `lang | expected | answer | question`; a `*` after lang marks a language subject."""
+    found = []
+    for line in table.strip().splitlines():
+        lang, expected, answer, *question = (cell.strip() for cell in line.split("|"))
+        fields = ("".join(question), expected, answer, lang[:2], lang.endswith("*"))
+        found.append(pytest.param(fields, id=line.strip()))
+    return found
+
+
+RIGHT = r"""
+en | 1234567.5 | 1,234,567.50
+de | 1234,5 | 1.234,5
+de | 1000000 | 1.000.000
+de | 1000000 | 1'000'000
+es | 25000 | 25 000
+es | 1234.56 | 1.234,56
+en | 0.125 | 0,125
+en | 1.5 | 1,5
+en | 0.5 | .5
+en | 5 | +5
+en | 5 | 5.
+en | 56 | 56!
+en | 0 | -0
+en | -0.5 | –1/2
+en | 1/2 | 2/4 | What is the chance of heads?
+en | 1/2 | 0.5 | What is 1/4 + 1/4?
+en | 1.5 | 1 1/2
+en | 1.5 | 1½
+es | 0,75 | ¾
+de | 0,25 | 25 %
+de | 25 % | 25 Prozent
+es | 12,5 % | 1/8
+en | 25% | 25 | What percent of 80 is 20?
+en | 0.5 | 0.50 | Write 1/2 as a decimal.
+en | 300000000 | 3e8
+en | 3e8 m/s | 3 × 10⁸ m/s
+de | 0,001 | 1·10^-3
+en | 8 | eight
+en | 21 | Twenty-one
+es | 16 | dieciseis
+de | 21 | einundzwanzig
+en | 5 | x = 5
+en | x = -2 | x=−2
+en | $\frac{3}{4}$ | 0.75
+en | \(x^{2} + 1\) | 1 + x²
+en | 1 km | 1000 metres
+en | 1 kg | 1,000 g
+de | 2,5 kg | 2.500 g
+de | 2 h | 120 Minuten
+de | 2 Tage | 48 Stunden
+es | 2 horas | 120 minutos
+es | 3 km | 3 kilómetros
+en | 500 mL | 0.5 l
+en | 500 ml | 500 ML
+en | 5 mg | 5 MG
+en | 50 μg | 50 ug
+en | 1 cm³ | 1 ml
+en | 1 m² | 10000 cm2
+de | 6 m² | 6 Quadratmeter
+en | 36 km/h | 10 m/s
+en | 9.8 m/s² | 9.8 metres per second squared
+en | 100 °C | 212 °F
+en | 0 °C | 273.15 K
+en | 100 °C | 100°c
+es | 100 °C | 100 grados centígrados
+en | 90° | 90 degrees
+en | 1 ft | 12 inches
+en | 1 kWh | 3.6 MJ
+en | 4.7 kΩ | 4700 ohms
+en | 5 mmol/L | 5 mM
+en | 12000 | 12000 m | How many metres are in 12 km?
+en | 500 mg | 500 | Give the dose in mg.
+en | 12 | 12 apples | How many apples are left?
+en | $6 | 6 dollars
+de | 4,50 € | 4,5 Euro
+en | x/2 | 0.5x
+en | x^2 + 2x + 1 | (x+1)² | Give the area of a square with side x+1.
+en | (x-3)(x+3) | (3+x)(x-3) | Factor x^2 - 9.
+en | x^2+2x+1 | 1 + 2*x + x**2 | Expand (x+1)^2.
+de | 2ab | 2·b·a
+de | 2ab | 2ba
+en | x*y | yx
+en | cos(x) | cos x
+en | 2x+2 | 2X + 2
+en | y = 2x + 1 | 1+2x
+en | 2x | x+x
+en | -(x-1) | 1-x
+en | 2πr | 2*pi*r
+en | 2 cos(2x) | cos(x+x)*2
+en | m*a | a·m
+es | 1/x | x^-1
+en | H₂O | h2o
+en | DNA | dna
+en | No | NO
+en | Au | au | What is the symbol for gold?
+en | T cell | t cell
+en | I | i
+en | the liver | liver
+de | Erde | die Erde
+de | Köln | Koeln
+de | Straße | Strasse
+es | España | espana
+en | 1914–1918 | 1914 - 1918
+en | red, green | red,green
+en | Hamlet | “Hamlet”
+es* | ¿Cómo estás? | cómo estás
+de* | Straße | STRASSE
+"""
+
+WRONG = """
+en | 1,500 | 1.500
+de | 1.500 | 1,5
+de | 2,5 | 25
+en | 2.5 | 2
+en | 1789 | 1790
+en | 100 | 1000
+en | 3.14 | 3.41
+en | 0.5 | 0.05
+en | 0.5 | 0.6
+en | 1/2 | -1/2
+en | 50% | 5%
+es | 0,5 | 0,5 %
+en | 102 | 10²
+en | 11/2 | 1½
+en | 8 | nine
+en | 12 apples | 13 apples
+en | 5 mW | 5 MW
+en | 5 mg | 5 g
+en | 5 mg | 5 Mg
+en | 5 mg | 5 ml
+en | 6 m² | 6 m
+en | 1 m² | 100 cm²
+en | 10 m/s | 10 km/h
+en | 100 °C | 100 °F
+en | 0 K | 0 °C
+de | 90 min | 1,3 h
+en | 8 MB | 8 Mb
+en | 12000 | 1200 m | How many metres are in 12 km?
+en | 2x | 2
+en | 2x | x^2
+en | x-1 | 1-x
+en | -x^2 | (-x)^2
+en | a/b | b/a
+en | (a+b)^2 | a^2+b^2
+en | R - r | r - R
+en | 2πr | πr^2
+es* | él | el
+es* | sí | si
+es* | hacia | hacía
+es* | papá | papa
+es* | público | publico
+de* | Mütter | Mutter
+de* | würde | wurde
+"""
+
+FOR_A_TEACHER = """
+es | 1500 | 1,500
+es | 1,5 | 1.500
+de | 3.142 | 3,142 | Pi auf drei Nachkommastellen?
+en | 1/3 | 0.33
+en | 3.14 | 3.14159
+en | 9.81 m/s² | 10 m/s²
+en | 299792 km/s | 300,000 km/s
+en | 1 mile | 1.6 km
+en | 1 kB | 1024 bytes
+en | 100 mg/dL | 5.5 mmol/L
+en | 100 °C | 100°
+en | 5 K | 5 °C | By how much does the temperature rise?
+en | 5 MW | 5 mw
+en | 5 mg | 5
+en | 50% | 50
+en | 60 | 60 hours | How many minutes are in an hour?
+en | 1500000 | 1.5 million
+en | 5000 | 5k
+en | 4 | 4th
+en | 17:00 | 5 pm
+en | 80 | 75 | Roughly how many years do people live?
+en | 11 | 13 | Name a prime above 10.
+de | 12 | 18 | Nenne ein Vielfaches von 6.
+en | 1/2 | 2/4 | Simplify 4/8.
+es | 3/4 | 0,75 | Escribe 0,75 como fracción.
+de | 0,25 | 1/4 | Schreibe 25 % als Dezimalzahl.
+en | 500 mg | 0.5 g | How many milligrams is that?
+en | 120 min | 2 h | 2 h = ?
+en | 56 | 7*8 | What is seven times eight?
+en | 7 | 56/8
+en | 2^3 * 3 | 24 | Give the prime factorization of 24.
+en | 2x+2 | 2(x+1) | What is 2(x+1) without brackets?
+de | x^2-1 | (x+1)(x-1) | Multipliziere aus.
+en | x^2 + C | x^2
+en | x/2 | 1/2x
+en | x/3 | 0.33x
+en | sqrt(8) | 2 sqrt(2)
+en | π | 3.14
+en | 1 | sin(x)^2 + cos(x)^2
+en | -1 | i^2
+en | x = 5 | y = 5
+en | 4 | 9^9^9^9
+en | 4 | 1/0
+en | 120 | 5!
+en | 5! | 5
+en | n! | n
+en | 1914-1918 | 1910-1914
+en | 1914-1918 | 1914-18
+en | 1960s | 60s
+en | 12/10/1492 | 10/12/1492
+en | 0101 | 101
+en | 2,3 | 3,2
+es | 1, 5 | 1,5
+en | listen | silent
+en | he/she | she/he
+en | CO2 | 2CO
+en | C++ | C
+en | x ≠ 1 | x = 1
+en | Co | CO | What is the symbol for cobalt?
+en | Co | CO | Cobalt?
+en | Aa | aa
+en | mW | MW
+en | Paris | paris | Capitalize this word.
+en | atypical | a typical
+en | A positive | positive
+es | El Salvador | Salvador
+de | der See | die See
+es* | veintiuno | 21
+es* | por qué | porque
+de* | der Hund | Hund
+de* | Sie | sie
+en | 4 | __import__("os").getcwd()
+"""
+
+
+@pytest.mark.parametrize("fields", cases(RIGHT))
+def test_another_spelling_of_the_right_answer_is_correct(fields):
+    assert verdict(*fields) == "correct"
+
+
+@pytest.mark.parametrize("fields", cases(WRONG))
+def test_a_provable_difference_is_wrong(fields):
+    assert verdict(*fields) == "wrong"
+
+
+@pytest.mark.parametrize("fields", cases(FOR_A_TEACHER))
+def test_rules_give_no_verdict_where_a_teacher_could_disagree(fields):
+    assert verdict(*fields) is None
+
+
+@pytest.mark.parametrize(
+    "fields",
+    cases("""
+    es* | canción | cancion
+    es* | teléfono | telefono
+    es* | pingüino | pinguino
+    de* | schön | schoen
+    de* | Straße | Strasse
+    """),
+)
+def test_an_accent_that_makes_no_other_word_is_almost_right(fields):
+    assert verdict(*fields) == "almost"

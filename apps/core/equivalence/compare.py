@@ -2,7 +2,7 @@
 
 import re
 
-from apps.core.equivalence import quantities
+from apps.core.equivalence import quantities, units
 from apps.core.equivalence.algebra import equal, value_of
 from apps.core.equivalence.expressions import Node, Unreadable, parse
 from apps.core.equivalence.notation import plain, without_latex
@@ -57,16 +57,23 @@ def _relate(
     expected: str, mark: str, answer: str, typed_mark: str, lang: str, question: Question
 ) -> Relation | None:
     meant, typed = quantities.read(expected, mark, lang), quantities.read(answer, typed_mark, lang)
-    if meant and typed and not {meant.unit, typed.unit} & set("xyzXYZ"):
+    if meant and typed and not _are_variables(meant.unit, typed.unit):
         return quantities.relate(meant, typed, question)
     if not _case_matters(expected, answer):
         expected, answer = expected.lower(), answer.lower()
-    if (expected.isalpha() and answer.isalpha()) or (meant and len(meant.unit) > 1 and not typed):
+    has_unit = meant and len(meant.unit) > 1 and units.readings(meant.unit)
+    if has_unit or (expected.isalpha() and answer.isalpha()):
         return None
     try:
         return _as_algebra(parse(expected, mark), parse(answer, typed_mark), mark, question)
     except Unreadable:
         return None
+
+
+def _are_variables(one: str, other: str) -> bool:
+    """Whether the letters after two numbers are factors, as in `2x` or in `2ab` and `2ba`."""
+    is_reordered = one != other and sorted(one) == sorted(other) and not units.readings(one)
+    return is_reordered or bool({one, other} & set("xyzXYZ"))
 
 
 def _case_matters(*texts: str) -> bool:

@@ -12,10 +12,7 @@ _SYNONYMS = {"**": "^", "[": "(", "]": ")", "√": "sqrt", "sen": "sin", "pi": "
 _TOKEN = re.compile(rf"{DIGITS}|{FUNCTIONS}|pi|\*\*|\S")
 _TIMES = re.compile(r"(?<=[0-9]) ?x ?(?=[0-9])")
 _LETTER = re.compile("[A-Za-zα-ω]")
-# A word, a chemical formula, or words such as "he/she", which only look like algebra.
-_WORDS = re.compile(
-    r"[^\W\d]{4}|[^\W\d][0-9]|^(?=.*[^\W\d]{2})[^0-9+*^(]*$|^[^\W\d ]+( [^\W\d ]+)*$"
-)
+_NAMES = re.compile(f"[a-z]?(?:{FUNCTIONS}|pi)[a-z]?")
 
 
 class Unreadable(ValueError):
@@ -43,13 +40,24 @@ _MINUS_ONE = Node("number", value=Fraction(-1))
 def parse(text: str, mark: str) -> Node:
     """`mark` is the decimal mark for a numeral that could be read either way."""
     text = _TIMES.sub("*", text)
-    if len(text) > 1 and _WORDS.search(re.sub(f"{FUNCTIONS}|pi|π", "(", text)):
+    if _is_words(text):
         raise Unreadable
     parser = _Parser([_SYNONYMS.get(token, token) for token in _TOKEN.findall(text)], mark)
     node = parser.sum()
     if parser.tokens:
         raise Unreadable
     return node
+
+
+def _is_words(text: str) -> bool:
+    """A word, a chemical formula or "he/she" only looks like algebra."""
+    runs = [run for run in re.findall(r"[^\W\d]+", text) if not _NAMES.fullmatch(run)]
+    longest = max(map(len, runs), default=0)
+    if longest > 3 or any(re.search(f"{run}[0-9]", text) for run in runs):
+        return True
+    if runs == [text] or re.search("[0-9+*^(]", text):
+        return False
+    return longest > 1 or (len(runs) > 1 and not re.search("[-/]", text))
 
 
 def _joined(kind: str, parts: list[Node]) -> Node:

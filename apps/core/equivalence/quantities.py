@@ -55,14 +55,13 @@ def _unit_pairs(expected: str, answer: str) -> list[tuple[Unit, Unit]]:
         return [((), ())] if units.label(expected) == units.label(answer) else []
     if expected == answer or (len(meant) > 1 and len(typed) == 1 and typed[0] in meant):
         return [(typed[0], typed[0])]
-    if answer in ("C", "F", "c", "f") and (both := set(meant) & set(typed)):
+    is_shouted = answer == expected.upper()  # 5 MG, but not 5 MW, which has one reading
+    if (is_shouted or answer in ("C", "F", "c", "f")) and (both := set(meant) & set(typed)):
         return [(unit, unit) for unit in both]
     pairs = list(product(meant, typed))
     if not expected or not answer:  # a missing unit could be any, but a percentage is a number
         return [pair for pair in pairs if PERCENT in pair or not any(pair)]
-    if expected.lower() == answer.lower() and answer in ("Mg", "M"):  # more likely the shift key
-        return [*pairs, (meant[0], meant[0])]
-    return pairs
+    return [] if (expected, answer) == ("m", "M") else pairs
 
 
 def _in_units(

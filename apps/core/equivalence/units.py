@@ -19,7 +19,8 @@ _PHRASES = [
     (re.compile(pattern, re.IGNORECASE), replacement)
     for pattern, replacement in (
         (r"^(per cent|por ciento)$", "%"),
-        (r"^(°|degrees?|grados?|grad) ?(?=[cfk])", ""),
+        (r"^(°|degrees?|grados?|grad) ?(?=[cf]$)", "°"),
+        (r"^(°|degrees?|grados?|grad) ?(?=[cf]\w|k)", ""),
         (r" (per|por|pro) ", "/"),
         (r"\b(?:square |sq |quadrat)(\w+)|\b(\w+) (?:squared|cuadrados?)", r"\1\2^2"),
         (r"\b(?:cubic |kubik)(\w+)|\b(\w+) (?:cubed|c[uú]bicos?)", r"\1\2^3"),

@@ -23,6 +23,7 @@ _ABOUT_WRITING = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_SYMBOLS = re.compile(r"s[yí]mbol|f[oó]rm[ue]l|zeichen|abbrevia|abreviatura|abkürz", re.I)
+_YES_OR_NO = ("no", "sí", "si", "ja")
 _GENOTYPE = re.compile(r"(?:([a-z])\1){1,3}", re.IGNORECASE)
 # Where an accent is what tells words or forms apart: habló, él, año, hacía, cómo, público, schön.
 _TELLING = re.compile(
@@ -77,8 +78,10 @@ def writing_is_the_point(question: str, expected: str, answer: str) -> bool:
         return True
     if len(meant) > 1 and (unit := units.readings(meant)) and units.readings(typed) != unit:
         return True
-    is_symbol = len(meant) == 1 or (len(meant) == 2 and not typed.islower())
-    return is_symbol and bool(_ABOUT_SYMBOLS.search(question))
+    if len(meant) > 2 or (len(meant) == 2 and typed.islower()):
+        return False
+    is_element = len(meant) == 2 and meant[0].isupper() and meant.lower() not in _YES_OR_NO
+    return is_element or bool(_ABOUT_SYMBOLS.search(question))
 
 
 def _unaccented(text: str) -> str:
