@@ -3,6 +3,7 @@ from contextlib import contextmanager
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django_stubs_ext import StrOrPromise
 
 from apps.core.errors import AppError
 
@@ -17,6 +18,14 @@ class DateInput(forms.DateInput):
 
     def __init__(self) -> None:
         super().__init__(format="%Y-%m-%d")
+
+
+class ScaleField(forms.TypedChoiceField):
+    """From 1 to 5, drawn by `ui/scale.html`."""
+
+    def __init__(self, label: StrOrPromise) -> None:
+        choices = [(n, str(n)) for n in range(1, 6)]
+        super().__init__(label=label, choices=choices, coerce=int, widget=forms.RadioSelect)
 
 
 @contextmanager

@@ -50,6 +50,10 @@ def spawn(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
     return future
 
 
+def is_busy() -> bool:
+    return bool(_running)
+
+
 def wait(coroutine: Coroutine[Any, Any, T]) -> T:
     """Run a coroutine from ordinary code, holding no pooled connection meanwhile."""
     if connection.in_atomic_block:

@@ -8,7 +8,7 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def quoted(tag: str, data: object) -> str:
     """Data for a prompt, as JSON inside a tag that nothing in the data can close."""
-    text = json.dumps(data, ensure_ascii=False).replace("<", "\\u003c")
+    text = json.dumps(data, ensure_ascii=False, separators=(",", ":")).replace("<", "\\u003c")
     return f"<{tag}>\n{text}\n</{tag}>"
 
 

@@ -1,15 +1,18 @@
 """Tags and filters that every template has without `{% load %}`."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cache
 
 from django import template
+from django.urls import NoReverseMatch, reverse
 from django.utils.formats import number_format
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from lucide.templatetags.lucide import lucide
 
-from apps.core import markdown
+from apps.core import charts, markdown
 
 register = template.Library()
 register.filter("markdown", markdown.render)
@@ -23,6 +26,41 @@ def _icon(name: str, size: int) -> SafeString:
 @register.simple_tag
 def icon(name: str, size: int = 18) -> SafeString:
     return _icon(name, size)
+
+
+@register.simple_tag(takes_context=True)
+def navlink(
+    context: template.RequestContext,
+    name: str,
+    label: str,
+    *args: object,
+    icon: str = "",
+    under: str = "",
+    exact: bool = False,
+) -> str:
+    """A link that is marked as current on its page, below it, and `under` these other paths."""
+    try:
+        url = reverse(name, args=args)
+    except NoReverseMatch:
+        return ""
+    path = context.request.path
+    below = () if exact else (f"{url}/", *under.split())
+    current = mark_safe(' aria-current="page"') if path == url or path.startswith(below) else ""
+    picture = _icon(icon, 18) if icon else ""
+    return format_html('<a href="{}"{}>{}{}</a>', url, current, picture, label)
+
+
+@register.inclusion_tag("ui/column_chart.html")
+def column_chart(title: str, bars: Sequence[charts.Bar]) -> dict[str, object]:
+    """Values over time."""
+    highest = max(bars, key=lambda bar: bar.value, default=None)
+    return {"title": title, "columns": charts.columns(bars), "highest": highest}
+
+
+@register.inclusion_tag("ui/bar_chart.html")
+def bar_chart(title: str, bars: Sequence[charts.Bar], full: float = 0) -> dict[str, object]:
+    """Values by name, against `full` or else the largest."""
+    return {"title": title, "rows": zip(bars, charts.widths(bars, full), strict=True)}
 
 
 @register.filter

@@ -1,0 +1,66 @@
+// Behaviour that any page can ask for with a data attribute.
+
+export function notify(text, kind = "error") {
+  const notice = Object.assign(document.createElement("p"), {
+    className: `notice ${kind}`,
+    textContent: text,
+  });
+  document.getElementById("notices").replaceChildren(notice);
+  notice.scrollIntoView({ block: "nearest" });
+}
+
+// <form data-confirm="…"> asks first. No form is sent twice by a double tap.
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (event.defaultPrevented || form.method !== "post") return;
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.hasAttribute("aria-busy") || (question && !confirm(question))) {
+    event.preventDefault();
+    return;
+  }
+  form.setAttribute("aria-busy", "true");
+  setTimeout(() => form.removeAttribute("aria-busy"), 4000); // a download leaves the page in place
+});
+
+document.addEventListener("click", async (event) => {
+  for (const menu of document.querySelectorAll("details.menu[open]")) {
+    if (!menu.querySelector("summary").contains(event.target)) menu.open = false;
+  }
+  // <button data-opens="dialog-id">
+  const opener = event.target.closest("[data-opens]");
+  if (opener) document.getElementById(opener.dataset.opens).showModal();
+  if (event.target.closest("[data-closes]")) event.target.closest("dialog").close();
+  // <button data-copy="input-id" data-done="Copied">
+  const copier = event.target.closest("[data-copy]");
+  if (copier) {
+    const input = document.getElementById(copier.dataset.copy);
+    input.select();
+    if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
+    else document.execCommand("copy"); // the clipboard API needs HTTPS or loopback
+    copier.textContent = copier.dataset.done;
+  }
+});
+
+document.addEventListener("keydown", (event) => {
+  const menu = document.querySelector("details.menu[open]");
+  if (event.key === "Escape" && menu) {
+    menu.open = false;
+    menu.querySelector("summary").focus();
+  }
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+  const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
+  notify(plain ? xhr.responseText : document.body.dataset.offline);
+});
+document.addEventListener("htmx:sendError", ({ detail }) => {
+  if (detail.requestConfig.verb !== "get") notify(document.body.dataset.offline); // a poll retries
+});
+
+for (const input of document.querySelectorAll("[data-timezone]")) {
+  input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+}
+for (const tabs of document.querySelectorAll(".tabs")) {
+  const current = tabs.querySelector("[aria-current]");
+  if (current) tabs.scrollLeft = current.offsetLeft - (tabs.clientWidth - current.offsetWidth) / 2;
+}
