@@ -1,0 +1,74 @@
+"""The caller's own account and tokens."""
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.api import ApiView
+from apps.accounts.forms import timezones
+from apps.accounts.models import Token, User
+from apps.accounts.tokens import issue_token
+
+
+class MeSerializer(serializers.ModelSerializer[User]):
+    organization = serializers.CharField(read_only=True, allow_null=True)
+
+    class Meta:
+        model = User
+        fields = ("id", "username", "organization", "is_owner", "is_staff", "language", "timezone")
+        read_only_fields = ("username", "is_owner", "is_staff")
+
+    def validate_timezone(self, zone: str) -> str:
+        if zone not in timezones():
+            raise serializers.ValidationError("Use an IANA name, such as America/Mexico_City.")
+        return zone
+
+
+class TokenSerializer(serializers.ModelSerializer[Token]):
+    class Meta:
+        model = Token
+        fields = ("id", "name", "hint", "created_at")
+        read_only_fields = ("hint",)
+
+
+class NewTokenSerializer(TokenSerializer):
+    token = serializers.CharField(read_only=True)
+
+    class Meta(TokenSerializer.Meta):
+        fields = (*TokenSerializer.Meta.fields, "token")  # type: ignore[assignment]
+
+
+class Me(ApiView):
+    serializer_class = MeSerializer
+
+    def get(self, request: Request) -> Response:
+        return Response(MeSerializer(self.user).data)
+
+    def patch(self, request: Request) -> Response:
+        changes = self.valid(MeSerializer, partial=True)
+        return Response(MeSerializer(MeSerializer().update(self.user, changes)).data)
+
+
+class Tokens(ApiView):
+    queryset = Token.objects.all()
+    serializer_class = TokenSerializer
+    remembers_answers = False  # the answer is a secret, which is never stored
+
+    @extend_schema(responses=TokenSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return self.listed(self.get_queryset(), TokenSerializer)
+
+    @extend_schema(responses={201: NewTokenSerializer})
+    def post(self, request: Request) -> Response:
+        token, secret = issue_token(self.user, self.valid(TokenSerializer).get("name", ""))
+        return Response({**TokenSerializer(token).data, "token": secret}, 201)
+
+
+class TokenDetail(ApiView):
+    queryset = Token.objects.all()
+    serializer_class = TokenSerializer
+
+    def delete(self, request: Request, pk: int) -> Response:
+        self.get_object().delete()
+        return Response(status=204)

@@ -1,0 +1,93 @@
+from functools import cache
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+from django.contrib.auth import forms as auth_forms
+from django.utils.translation import gettext_lazy as _
+
+from apps.accounts.models import User
+from apps.core.choices import Language
+
+PASSWORD_HELP = _("At least 8 characters. A short sentence is easy to remember.")
+
+
+@cache
+def timezones() -> list[str]:
+    return sorted(available_timezones() - {"Factory", "localtime"})
+
+
+class BrowserTimezone(forms.CharField):
+    """Filled in by site.js. A zone that is missing or unknown becomes UTC."""
+
+    def __init__(self) -> None:
+        super().__init__(required=False, widget=forms.HiddenInput({"data-timezone": True}))
+
+    def clean(self, value: Any) -> str:
+        return value if value in timezones() else "UTC"
+
+
+class LoginForm(auth_forms.AuthenticationForm):
+    error_messages = {
+        **auth_forms.AuthenticationForm.error_messages,
+        "invalid_login": _("That name and password do not match."),
+    }
+
+
+class JoinForm(auth_forms.UserCreationForm):  # type: ignore[type-arg]
+    timezone = BrowserTimezone()
+
+    class Meta:
+        model = User
+        fields = ("username", "timezone")
+        help_texts = {"username": _("Letters and digits, without spaces.")}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["password1"].help_text = PASSWORD_HELP
+        self.fields["password2"].help_text = ""
+
+
+class FoundingForm(JoinForm):
+    organization_name = forms.CharField(
+        label=_("Your family, class or school (optional)"), max_length=150, required=False
+    )
+
+
+class _PlainHelp(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["new_password1"].help_text = PASSWORD_HELP
+        self.fields["new_password2"].help_text = ""
+
+
+class ResetForm(_PlainHelp):
+    timezone = BrowserTimezone()
+
+    def save(self, commit: bool = True) -> User:
+        if self.user.last_login is None:
+            self.user.timezone = self.cleaned_data["timezone"]
+        return super().save(commit)
+
+
+class PasswordForm(_PlainHelp, auth_forms.PasswordChangeForm):  # type: ignore[type-arg]
+    pass
+
+
+class ProfileForm(forms.ModelForm[User]):
+    language = forms.ChoiceField(
+        label=_("Language"), required=False, choices=[("", _("As my browser")), *Language.choices]
+    )
+    timezone = forms.ChoiceField(
+        label=_("Time zone"),
+        choices=lambda: [(zone, zone.replace("_", " ")) for zone in timezones()],
+        help_text=_("Your day of reviews starts and ends by this clock."),
+    )
+
+    class Meta:
+        model = User
+        fields = ("language", "timezone")
+
+
+class TokenForm(forms.Form):
+    name = forms.CharField(label=_("What is it for?"), max_length=80, required=False)
