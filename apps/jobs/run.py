@@ -1,0 +1,89 @@
+"""What a job's handler is given."""
+
+from collections.abc import Callable, Iterable
+from typing import Any, TypeVar
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from apps.jobs.lifecycle import advance_parts
+from apps.jobs.models import OPEN, Checkpoint, Job, Status
+
+T = TypeVar("T")
+
+
+class Halted(BaseException):
+    """This attempt is over: the job was cancelled, taken over, or now waits for its parts."""
+
+
+class Run:
+    """One attempt at a job. Its methods raise Halted once the job is no longer this attempt's."""
+
+    def __init__(self, job: Job) -> None:
+        self.job = job
+        self.user = job.owner
+        self.payload: dict[str, Any] = job.payload
+
+    @property
+    def row(self) -> QuerySet[Job]:
+        return Job.objects.filter(
+            pk=self.job.pk,
+            status=Status.RUNNING,
+            waiting=False,
+            holder=self.job.holder,
+            queued_at=self.job.queued_at,  # set by the claim, so it tells attempts apart
+        )
+
+    def check(self) -> None:
+        if not self.row.exists():
+            raise Halted
+
+    def progress(self, done: float, total: float, note: str = "") -> None:
+        percent = min(99, int(100 * done / total)) if total else 0
+        self._update(progress=percent, note=note[:200])
+
+    def leads_to(self, url: str) -> None:
+        self._update(url=url)
+
+    def checkpoint(self, key: str, work: Callable[[], T]) -> T:
+        """Do slow or paid work once, however often the job runs. Its value must be JSON."""
+        if saved := self.job.checkpoints.filter(key=key).first():
+            return saved.value  # type: ignore[return-value]
+        self.check()
+        value = work()
+        # Kept even if the job was cancelled meanwhile: it is paid for, and a retry can use it.
+        if Job.objects.filter(pk=self.job.pk).exists():
+            Checkpoint.objects.get_or_create(job=self.job, key=key, defaults={"value": value})
+        self.check()
+        return value
+
+    def store(self, key: str, write: Callable[[], T]) -> T:
+        """Write to the database exactly once: the write and its checkpoint are one transaction."""
+        with transaction.atomic():
+            self._update(waiting=False)  # locks the row, so that a cancel comes before or after
+            return self.checkpoint(key, write)
+
+    def gather(self, kind: str, payloads: Iterable[dict[str, Any]]) -> list[Job]:
+        """Run one part per payload, side by side, and return them all once they have ended.
+
+        The handler stops here, and runs again from its start after the last part. A part that
+        failed does not fail the job: look at each one's `status` and `result`.
+        """
+        job = self.job
+        with transaction.atomic():
+            self._update(waiting=False)
+            if not job.parts.exists():
+                shared = {"owner": job.owner, "language": job.language, "parent": job}
+                Job.objects.bulk_create(
+                    Job(kind=kind, payload=payload, position=position, waiting=True, **shared)
+                    for position, payload in enumerate(payloads)
+                )
+            if not job.parts.filter(status__in=OPEN).exists():
+                return list(job.parts.order_by("position"))
+            self._update(waiting=True, lease_until=None, holder="")
+            advance_parts(job)
+        raise Halted
+
+    def _update(self, **fields: Any) -> None:
+        if not self.row.update(**fields):
+            raise Halted
