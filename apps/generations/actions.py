@@ -1,0 +1,140 @@
+"""A user's action: one unit of quota, however many calls it makes."""
+
+import asyncio
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q
+
+from apps.accounts.models import User
+from apps.core.process import this_process
+from apps.generations.models import Generation, Status
+from apps.generations.prices import Tariff, tariff_of
+from apps.jobs.lifecycle import submit
+from apps.jobs.models import Job
+from apps.jobs.run import Run
+from apps.providers.errors import NoProvider
+from apps.providers.routes import routes_for
+from apps.providers.types import Route, Usage
+from apps.quotas import budget, refusals, reserve
+from apps.quotas.limits import Limits, limits_for
+from apps.quotas.models import Meter, Reservation
+from apps.quotas.standing import Standing
+
+ORDINARY_CALL = Usage(input=2000, output=1000)
+
+
+@dataclass
+class Action:
+    user: User
+    routes: Sequence[Route]
+    limits: Limits
+    reservation: Reservation
+    run: Run | None = None
+    stopped: bool = False
+    in_flight: set[asyncio.Future[Any]] = field(default_factory=set)
+    _tariffs: dict[str, Tariff] = field(default_factory=dict)
+
+    def through(self, *routes: Route) -> "Action":
+        """The same action, and the same unit, on other routes."""
+        return replace(self, routes=routes)
+
+    def tariff(self, route: Route) -> Tariff:
+        if route.model not in self._tariffs:
+            self._tariffs[route.model] = tariff_of(route.provider, route.model)
+        return self._tariffs[route.model]
+
+    def stop(self) -> None:
+        """Cancel its calls at the provider; each then raises Stopped. Call it on the loop."""
+        self.stopped = True
+        for call in self.in_flight:
+            call.cancel()
+
+
+def begin(user: User, meter: str, routes: Sequence[Route], holder: str | None = None) -> Action:
+    """Reserve the unit, or raise OverQuota. The caller must `settle` the action."""
+    limits = limits_for(user, meter) if any(route.metered for route in routes) else Limits()
+    counted = limits if routes[0].metered else None
+    holder = this_process() if holder is None else holder
+    return Action(user, routes, limits, reserve.reserve(user, meter, counted, holder))
+
+
+def settle(reservation_id: int, succeeded: bool) -> None:
+    """Keep the unit only if the action did not fail and a shared key really worked for it."""
+    paid = Generation.objects.filter(~Q(status=Status.FAILED), metered=True)
+    keep = succeeded and paid.filter(reservation=reservation_id).exists()
+    reserve.settle(reservation_id, keep)
+
+
+def check_budget(action: Action, expected: Usage = ORDINARY_CALL) -> None:
+    route, organization_id = action.routes[0], action.user.organization_id
+    if route.metered and organization_id:
+        estimate = action.tariff(route).cost(expected) or Decimal(0)
+        if not budget.covers(organization_id, estimate, action.limits.budget):
+            raise refusals.budget(action.limits.budget)
+
+
+def can_act(user: User, standing: Standing) -> bool:
+    """Whether the user's quota would let an ordinary action through now."""
+    try:
+        route, cost = estimate(user, ORDINARY_CALL)
+    except NoProvider:
+        route, cost = None, None
+    if (route and not route.metered) or not user.organization_id:
+        return True
+    affordable = budget.covers(user.organization_id, cost or Decimal(0), standing.limits.budget)
+    return affordable and standing.remaining != 0
+
+
+@contextmanager
+def acting(user: User, meter: str, routes: Sequence[Route] = ()) -> Iterator[Action]:
+    """An action that a request waits for. An exception that leaves the block refunds it."""
+    with transaction.atomic():
+        action = begin(user, meter, routes or routes_for(user))
+    succeeded = False
+    try:
+        yield action
+        succeeded = True
+    finally:
+        settle(action.reservation.pk, succeeded)
+
+
+@transaction.atomic
+def submit_action(
+    user: User,
+    kind: str,
+    payload: dict[str, Any],
+    *,
+    provider: str = "auto",
+    routes: Sequence[Route] = (),
+    expected: Usage = ORDINARY_CALL,
+    url: str = "",
+) -> Job:
+    """Queue a job that calls a model, or refuse before any work: NoProvider or OverQuota.
+
+    The job keeps its unit until it ends; its handler gets the action from `action_of`.
+    `expected` is its first call's `most_usage`, if that is known. Pass `routes` only if the
+    handler will choose its own.
+    """
+    action = begin(user, Meter.GENERATIONS, routes or routes_for(user, provider), holder="")
+    check_budget(action, expected)
+    payload = {**payload, "provider": provider}
+    return submit(user, kind, payload, url=url, reservation=action.reservation)
+
+
+def action_of(run: Run, routes: Sequence[Route] = ()) -> Action:
+    """The action that this job, or the job that it is a part of, was submitted as."""
+    job = run.job.parent or run.job
+    assert job.reservation, "Submit a job that calls a model with submit_action."
+    routes = routes or routes_for(run.user, job.payload["provider"])
+    return Action(run.user, routes, limits_for(run.user, Meter.GENERATIONS), job.reservation, run)
+
+
+def estimate(user: User, usage: Usage, provider: str = "auto") -> tuple[Route, Decimal | None]:
+    """The model that would answer, and what that many tokens would cost."""
+    route = routes_for(user, provider)[0]
+    return route, tariff_of(route.provider, route.model).cost(usage)

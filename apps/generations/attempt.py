@@ -1,0 +1,140 @@
+"""One call on one route: breaker, ledger row, the provider with its retries, and the bill."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Callable
+from contextlib import aclosing
+from dataclasses import dataclass, field
+from decimal import Decimal
+from typing import TypeVar
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.core.database import in_database
+from apps.core.errors import AppError
+from apps.core.quoting import storable
+from apps.generations import ledger
+from apps.generations.actions import Action
+from apps.generations.call import Answer, Call, Stopped, Unusable, tokens_in
+from apps.generations.models import Generation
+from apps.generations.prices import Tariff
+from apps.providers import breaker, calls
+from apps.providers.errors import Failure, ProviderError
+from apps.providers.types import Finish, Result, Route, Usage
+
+logger = logging.getLogger(__name__)
+T = TypeVar("T")
+Listener = Callable[[str], None]
+
+PAUSES = (0.3, 1.0)  # before the first and the second retry
+LONGEST_WAIT = 10.0  # a longer Retry-After ends the call; with another route at hand, 1 s does
+
+
+@dataclass
+class Attempt:
+    action: Action
+    route: Route
+    call: Call
+    tariff: Tariff
+    row: Generation
+    ticket: breaker.Ticket
+    pieces: list[str] = field(default_factory=list)
+
+    @classmethod
+    def open(cls, action: Action, route: Route, call: Call) -> "Attempt":
+        """Raises OverQuota, or ProviderError while the breaker is open."""
+        ticket = breaker.admit(route)
+        if ticket is None:
+            raise ProviderError(Failure.PAUSED, route.provider)
+        try:
+            tariff = action.tariff(route)
+            most = tariff.cost(call.most_usage)
+            row = ledger.open_row(action, route, call.purpose, most, call.likely_input)
+        except BaseException:
+            breaker.record(ticket, None)
+            raise
+        return cls(action, route, call, tariff, row, ticket)
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+    async def run(self, read: Callable[[Result], T], listener: Listener | None) -> Answer[T]:
+        """Make the call. However it ends, its row is closed before this returns."""
+        result = None
+        try:
+            result = await self._until_stopped(listener)
+            if result.finish == Finish.REFUSAL:
+                raise ProviderError(Failure.REFUSAL, self.route.provider)
+            value = read(result)
+        except Stopped:
+            await in_database(self._close, None, None, stopped=True)
+            raise
+        except Exception as error:
+            failure = error if isinstance(error, AppError) else self._unexpected()
+            await in_database(self._close, result, failure)
+            raise failure from None
+        await in_database(self._close, result, None)
+        return Answer(value, result.finish, self.route, self.row.pk, self.row.cost_usd)
+
+    async def _until_stopped(self, listener: Listener | None) -> Result:
+        # Only this inner task is ever cancelled, so a Stop cannot interrupt the bookkeeping.
+        if self.action.stopped:
+            raise Stopped
+        task = asyncio.ensure_future(self._with_retries(listener))
+        self.action.in_flight.add(task)
+        try:
+            return await task
+        except asyncio.CancelledError:
+            if self.action.stopped:
+                raise Stopped from None
+            raise
+        finally:
+            self.action.in_flight.discard(task)
+
+    async def _with_retries(self, listener: Listener | None) -> Result:
+        is_last = self.route == self.action.routes[-1]
+        for pause in PAUSES if is_last else PAUSES[:1]:
+            try:
+                return await self._stream(listener)
+            except ProviderError as error:
+                wait = error.retry_after or pause * random.uniform(0.7, 1)
+                passing = error.is_outage and error.failure != Failure.TIMEOUT
+                if self.pieces or not passing or wait > (LONGEST_WAIT if is_last else 1):
+                    raise
+            await asyncio.sleep(wait)
+        return await self._stream(listener)
+
+    async def _stream(self, listener: Listener | None) -> Result:
+        result = None
+        async with aclosing(calls.stream(self.call.request(self.route))) as stream:
+            async for piece in stream:
+                if isinstance(piece, Result):
+                    result = piece
+                elif text := storable(piece):
+                    self.pieces.append(text)
+                    if listener:
+                        listener(text)
+        assert result, "A stream ends with its result, or raises."
+        return Result(self.text, result.finish, result.usage)
+
+    def _unexpected(self) -> AppError:
+        logger.exception("A call to %s crashed.", self.route.provider)
+        return ProviderError(Failure.SERVER_ERROR, self.route.provider)
+
+    def _close(self, result: Result | None, error: AppError | None, stopped: bool = False) -> None:
+        usage = result.usage if result else None
+        estimated = usage is None and bool(result or self.pieces or stopped)
+        if estimated:
+            usage = Usage(input=self.call.likely_input, output=tokens_in(self.text))
+        cost = self.tariff.cost(usage) if usage else Decimal(0)
+        finish = "cancelled" if stopped else result.finish if result else ""
+        if isinstance(error, Unusable):  # its words may quote the answer, and staff read the ledger
+            error = AppError(error.code, _("The answer did not pass validation."))
+        with transaction.atomic():
+            outcome = ledger.Outcome(usage or Usage(), cost, finish, estimated, error)
+            ledger.close_row(self.row, outcome)
+        outage = isinstance(error, ProviderError) and error.is_outage
+        breaker.record(self.ticket, False if outage else True if result else None)

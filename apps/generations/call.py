@@ -1,0 +1,74 @@
+"""What a use case asks of the gateway, and what it gets back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Generic, TypeVar
+
+from apps.core.errors import AppError
+from apps.providers.types import Finish, Message, Request, Route, Usage
+
+T = TypeVar("T")
+_TOKENS_PER_IMAGE = 3000
+
+
+@dataclass(frozen=True)
+class Call:
+    purpose: str  # shown in the ledger: "reply", "invitation", "analysis"
+    system: str
+    messages: Sequence[Message]
+    max_tokens: int
+    schema: dict[str, Any] | None = None
+
+    def request(self, route: Route) -> Request:
+        return Request(route, self.system, tuple(self.messages), self.max_tokens, self.schema)
+
+    @property
+    def likely_input(self) -> int:
+        return self._input(bytes_per_token=4)
+
+    @property
+    def most_usage(self) -> Usage:
+        """What to hold against the budget: dense text, and an answer of full length."""
+        return Usage(input=self._input(bytes_per_token=2), output=self.max_tokens)
+
+    def _input(self, bytes_per_token: int) -> int:
+        text = self.system + "".join(m.content for m in self.messages) + str(self.schema or "")
+        images = sum(len(message.images) for message in self.messages)
+        return tokens_in(text, bytes_per_token) + images * _TOKENS_PER_IMAGE
+
+
+def tokens_in(text: str, bytes_per_token: int = 4) -> int:
+    return -(-len(text.encode(errors="replace")) // bytes_per_token)
+
+
+@dataclass(frozen=True)
+class Answer(Generic[T]):
+    value: T  # the text, or for a structured call the validated object
+    finish: Finish
+    route: Route
+    generation_id: int
+    cost_usd: Decimal | None
+    cached: bool = False
+
+    @property
+    def provider(self) -> str:
+        return "cache" if self.cached else self.route.provider
+
+    @property
+    def model(self) -> str:
+        return "cached" if self.cached else self.route.model
+
+
+class Unusable(AppError):
+    """The model answered, but not with what was asked. `problems` is for the model to mend."""
+
+    status = 502
+
+    def __init__(self, detail: str, problems: Sequence[str] = ()) -> None:
+        super().__init__("invalid_answer", detail)
+        self.problems = list(problems) or [self.detail]
+
+
+class Stopped(Exception):
+    """The user stopped the action that this call belongs to."""

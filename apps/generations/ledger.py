@@ -1,0 +1,132 @@
+"""Writing the ledger. A row, its money and its daily total always change together."""
+
+import hashlib
+from dataclasses import dataclass
+from datetime import UTC, date
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError
+from apps.core.process import this_process
+from apps.generations.actions import Action
+from apps.generations.models import DailyTotal, Generation, Status
+from apps.generations.prices import tariff_of
+from apps.providers.types import Route, Usage
+from apps.quotas import budget, counters, reserve
+
+_BILLIONTH = Decimal("1e-9")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    usage: Usage
+    cost: Decimal | None
+    finish: str = ""
+    estimated: bool = False
+    error: AppError | None = None
+
+
+def open_row(
+    action: Action, route: Route, purpose: str, most_cost: Decimal | None, likely_input: int
+) -> Generation:
+    """A pending row, with its cost held against the budget. Raises OverQuota."""
+    row = _row(action, purpose, route.provider, route.model, route.metered)
+    row.input_tokens = likely_input  # all that is known if this process dies
+    with transaction.atomic(savepoint=False):
+        if route.metered and row.organization_id:
+            reserve.take_unit(action.reservation, action.limits)
+            row.held = budget.hold(
+                row.organization_id, _day(row), most_cost or Decimal(0), action.limits.budget
+            )
+        row.save()
+    return row
+
+
+def close_row(row: Generation, outcome: Outcome) -> None:
+    """Record how a call ended. Only the first outcome of a row counts."""
+    usage, error = outcome.usage, outcome.error
+    fields = {
+        "status": Status.FAILED if error else Status.COMPLETED,
+        "finish": outcome.finish,
+        "input_tokens": usage.input,
+        "output_tokens": usage.output,
+        "cache_read_tokens": usage.cache_read,
+        "cache_write_tokens": usage.cache_write,
+        "reasoning_tokens": usage.reasoning,
+        "estimated": outcome.estimated,
+        "cost_usd": None if outcome.cost is None else outcome.cost.quantize(_BILLIONTH),
+        "latency_ms": max(0, int((timezone.now() - row.created_at).total_seconds() * 1000)),
+    }
+    if error:
+        fields |= {"error_code": error.code, "error_message": error.detail}
+    with transaction.atomic(savepoint=False):
+        if not Generation.objects.filter(pk=row.pk, status=Status.PENDING).update(**fields):
+            return
+        vars(row).update(fields)
+        if row.held and row.organization_id:
+            budget.spend(row.organization_id, _day(row), row.held, row.cost_usd or Decimal(0))
+        _add_to_total(row)
+
+
+@transaction.atomic
+def record_cache_hit(action: Action, purpose: str) -> Generation:
+    row = _row(action, purpose, "cache", "cached", metered=False)
+    row.save()
+    close_row(row, Outcome(Usage(), Decimal(0), "stop"))
+    return row
+
+
+def abandon(rows: QuerySet[Generation]) -> None:
+    """Close the pending rows of a process that died. The vendor has billed at least the prompt."""
+    error = AppError("interrupted", _("The server stopped during this call."))
+    for row in rows.filter(status=Status.PENDING):
+        usage = Usage(input=row.input_tokens)
+        cost = tariff_of(row.provider, row.model).cost(usage)
+        close_row(row, Outcome(usage, cost, estimated=True, error=error))
+
+
+def note_made(generation_id: int, **made: Any) -> None:
+    """Say what a call led to; the history's detail shows it to the user who made it."""
+    Generation.objects.filter(pk=generation_id).update(made=made)
+
+
+def _row(action: Action, purpose: str, provider: str, model: str, metered: bool) -> Generation:
+    return Generation(
+        user_id=action.user.pk,
+        organization_id=action.user.organization_id,
+        reservation_id=action.reservation.pk,
+        job_id=action.run.job.pk if action.run else None,
+        holder=this_process(),
+        purpose=purpose,
+        provider=provider,
+        model=model,
+        metered=metered,
+    )
+
+
+def _day(row: Generation) -> date:
+    return row.created_at.astimezone(UTC).date()
+
+
+def _add_to_total(row: Generation) -> None:
+    shared = ("user_id", "organization_id", "purpose", "provider", "model", "metered")
+    group = {"day": _day(row), **{name: getattr(row, name) for name in shared}}
+    key = hashlib.sha256(repr(group).encode()).hexdigest()[:32]
+    amounts = {
+        "calls": 1,
+        "failed": int(row.status == Status.FAILED),
+        "unpriced": int(row.cost_usd is None),
+        "tokens": row.tokens_used,
+        "nanodollars": counters.to_nano(row.cost_usd or Decimal(0)),
+        "latency_ms": row.latency_ms,
+    }
+    additions = {name: F(name) + amount for name, amount in amounts.items() if amount}
+    total = DailyTotal.objects.filter(pk=key)
+    if not total.update(**additions):
+        DailyTotal.objects.bulk_create([DailyTotal(key=key, **group)], ignore_conflicts=True)
+        total.update(**additions)

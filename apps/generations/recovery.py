@@ -1,0 +1,48 @@
+"""Settling the actions of jobs, and of processes that died."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import Q
+from django.dispatch import receiver
+from django.utils import timezone
+
+from apps.generations import actions, ledger
+from apps.generations.models import Generation
+from apps.jobs import signals
+from apps.jobs.models import OPEN, Job, Status
+from apps.quotas import reserve
+from apps.quotas.limits import limits_for
+from apps.quotas.models import Reservation
+
+# Turns and jobs have leases. This is for a request that died with its whole machine.
+LONGEST_CALL = timedelta(hours=1)
+
+
+@receiver(signals.job_ended)
+def settle_job(job: Job, **_: Any) -> None:
+    if job.reservation_id:
+        actions.settle(job.reservation_id, succeeded=job.status != Status.FAILED)
+
+
+@receiver(signals.job_restarting)
+def reserve_again(job: Job, **_: Any) -> None:
+    """A retry needs a unit only if the first try's was refunded."""
+    if (previous := job.reservation) and previous.state == Reservation.State.REFUNDED:
+        limits = limits_for(job.owner, previous.meter) if previous.counted_on else None
+        job.reservation = reserve.reserve(job.owner, previous.meter, limits, holder="")
+
+
+@receiver(signals.job_interrupted)
+def abandon_job_calls(job: Job, **_: Any) -> None:
+    ledger.abandon(Generation.objects.filter(job_id=job.pk))
+
+
+@receiver(signals.sweeping)
+def abandon_dead_work(dead: list[str], **_: Any) -> None:
+    orphaned = Q(holder__in=dead) | Q(created_at__lt=timezone.now() - LONGEST_CALL)
+    ledger.abandon(Generation.objects.filter(orphaned))
+    of_live_jobs = Job.objects.filter(status__in=OPEN, reservation__isnull=False)
+    reservations = Reservation.objects.filter(orphaned, state=Reservation.State.OPEN)
+    for reservation in reservations.exclude(pk__in=of_live_jobs.values("reservation")):
+        reserve.settle(reservation.pk, keep=False)
