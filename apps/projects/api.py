@@ -1,0 +1,117 @@
+from typing import Any
+
+from django.utils.translation import get_language
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.accounts.api import ApiView
+from apps.projects import profile
+from apps.projects.models import Note, Profile, Project, Subtopic
+from apps.projects.syllabus import replace_syllabus
+
+
+class ProjectSerializer(serializers.ModelSerializer[Project]):
+    class Meta:
+        model = Project
+        fields = (
+            *("id", "topic", "goal", "lang", "target_date", "daily_minutes", "current_problem"),
+            *("learning_language", "created_at"),
+        )
+
+
+class SubtopicSerializer(serializers.ModelSerializer[Subtopic]):
+    class Meta:
+        model = Subtopic
+        fields = ("title", "covered_at")
+
+
+class SyllabusSerializer(serializers.Serializer[Any]):
+    titles = serializers.ListField(child=serializers.CharField(allow_blank=True), write_only=True)
+    subtopics = SubtopicSerializer(many=True, read_only=True)
+
+
+class NoteSerializer(serializers.ModelSerializer[Note]):
+    class Meta:
+        model = Note
+        fields = ("id", "kind", "text", "source", "created_at")
+
+
+class ProfileSerializer(serializers.Serializer[Profile]):
+    answers = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=5), min_length=12, max_length=12
+    )
+    weights = serializers.DictField(child=serializers.FloatField(), read_only=True)
+    first_method = serializers.SerializerMethodField()
+    statements = serializers.SerializerMethodField()
+
+    def get_first_method(self, found: Profile) -> str:
+        return profile.first_method(found)
+
+    def get_statements(self, found: Profile) -> list[str]:
+        return [str(statement) for _method, statement in profile.STATEMENTS]
+
+
+class ProjectView(ApiView):
+    queryset = Project.objects.all()
+    lookup_url_kwarg = "project_id"
+
+
+class Projects(ProjectView):
+    serializer_class = ProjectSerializer
+
+    @extend_schema(operation_id="projects_list", responses=ProjectSerializer(many=True))
+    def get(self, request: Request) -> Response:
+        return self.listed(self.get_queryset(), ProjectSerializer)
+
+    @extend_schema(responses={201: ProjectSerializer})
+    def post(self, request: Request) -> Response:
+        fields = {"lang": get_language()[:2], **self.valid(ProjectSerializer)}
+        project = Project.objects.create(owner=self.user, **fields)
+        return Response(ProjectSerializer(project).data, 201)
+
+
+class ProjectDetail(ProjectView):
+    serializer_class = ProjectSerializer
+
+    def get(self, request: Request, project_id: int) -> Response:
+        return Response(ProjectSerializer(self.get_object()).data)
+
+    def patch(self, request: Request, project_id: int) -> Response:
+        project = self.get_object()
+        ProjectSerializer().update(project, self.valid(ProjectSerializer, partial=True))
+        return Response(ProjectSerializer(project).data)
+
+    def delete(self, request: Request, project_id: int) -> Response:
+        self.get_object().delete()
+        return Response(status=204)
+
+
+class Syllabus(ProjectView):
+    serializer_class = SyllabusSerializer
+
+    def get(self, request: Request, project_id: int) -> Response:
+        return Response(SyllabusSerializer(self.get_object()).data)
+
+    def put(self, request: Request, project_id: int) -> Response:
+        project = self.get_object()
+        replace_syllabus(project, self.valid(SyllabusSerializer)["titles"])
+        return Response(SyllabusSerializer(project).data)
+
+
+class Notes(ProjectView):
+    @extend_schema(responses=NoteSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        return self.listed(self.get_object().notes.all(), NoteSerializer)
+
+
+class OwnProfile(ApiView):
+    serializer_class = ProfileSerializer
+
+    def get(self, request: Request) -> Response:
+        return Response(ProfileSerializer(profile.profile_of(self.user)).data)
+
+    def put(self, request: Request) -> Response:
+        saved = profile.answer_questionnaire(self.user, self.valid(ProfileSerializer)["answers"])
+        return Response(ProfileSerializer(saved).data)

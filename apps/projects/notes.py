@@ -1,0 +1,25 @@
+"""What other apps have learned about the learner, written where the tutor reads it."""
+
+from collections.abc import Iterable
+
+from apps.projects.models import Note, Project
+
+MOST_IN_A_PROMPT = 8
+
+
+def add_notes(project: Project, kind: str, texts: Iterable[str], source: str) -> None:
+    """Pass the most important first. A text that is noted again moves to the front."""
+    fresh = list(dict.fromkeys(text.strip()[:300] for text in texts if text.strip()))
+    project.notes.filter(text__in=fresh).delete()
+    Note.objects.bulk_create(
+        Note(project=project, kind=kind, text=text, source=source) for text in reversed(fresh)
+    )
+
+
+def latest_notes(project_id: int) -> list[str]:
+    notes = Note.objects.filter(project=project_id).order_by("-pk")
+    return list(notes.values_list("text", flat=True)[:MOST_IN_A_PROMPT])
+
+
+def forget_notes(source: str) -> None:
+    Note.objects.filter(source=source).delete()

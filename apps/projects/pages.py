@@ -1,0 +1,57 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from apps.accounts.requests import UserRequest
+from apps.core.forms import errors_on
+from apps.projects import forms, profile
+from apps.projects.models import Project
+from apps.projects.syllabus import replace_syllabus, uncovered
+
+
+def own_project(request: UserRequest, project_id: int) -> Project:
+    return get_object_or_404(Project.objects.of(request.user), pk=project_id)
+
+
+def edit(request: UserRequest, project_id: int | None = None) -> HttpResponse:
+    project = None if project_id is None else own_project(request, project_id)
+    instance = project or Project(owner=request.user, lang=get_language()[:2])
+    form = forms.ProjectForm(request.POST or None, instance=instance)
+    if form.is_valid():
+        return redirect(form.save())
+    return render(request, "projects/form.html", {"form": form, "project": project})
+
+
+@require_POST
+def delete(request: UserRequest, project_id: int) -> HttpResponse:
+    own_project(request, project_id).delete()
+    messages.success(request, _("The project is deleted."))
+    return redirect("/")
+
+
+def syllabus(request: UserRequest, project_id: int) -> HttpResponse:
+    project = own_project(request, project_id)
+    subtopics = list(project.subtopics.all())
+    lines = "\n".join(subtopic.title for subtopic in subtopics)
+    form = forms.SyllabusForm(request.POST or None, initial={"titles": lines})
+    if form.is_valid():
+        with errors_on(form):
+            replace_syllabus(project, form.cleaned_data["titles"].splitlines())
+            messages.success(request, _("Saved."))
+            return redirect("projects:syllabus", project.pk)
+    context = {"project": project, "subtopics": subtopics, "form": form}
+    context["upcoming"] = uncovered(project.pk).first()
+    return render(request, "projects/syllabus.html", context)
+
+
+def questionnaire(request: UserRequest) -> HttpResponse:
+    form = forms.QuestionnaireForm(request.POST or None, profile.profile_of(request.user).answers)
+    if form.is_valid():
+        saved = profile.answer_questionnaire(request.user, list(form.cleaned_data.values()))
+        words = _("Thank you. New sessions start with the method “%(method)s”.")
+        messages.success(request, words % {"method": profile.first_method(saved).label})
+        return redirect("/")
+    return render(request, "projects/questionnaire.html", {"form": form})
