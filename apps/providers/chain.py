@@ -78,6 +78,11 @@ def stored_for(user: User | None) -> Stored:
     return {(_level(row), row.provider): row for row in Connection.objects.filter(whose)}
 
 
+def seen_by(scope: Source, stored: Stored) -> Stored:
+    """An organization's members do not have its owner's personal settings."""
+    return {at: row for at, row in stored.items() if scope == Source.USER or at[0] != Source.USER}
+
+
 def _level(row: Connection) -> Source:
     if row.user_id:
         return Source.USER

@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from apps.accounts.models import User
 from apps.core.errors import AppError, Conflict, Forbidden
 from apps.providers import keys
-from apps.providers.chain import Source, from_operator, in_force, pays_for, stored_for
+from apps.providers.chain import Source, from_operator, in_force, pays_for, seen_by, stored_for
 from apps.providers.models import Connection, ListedModel
-from apps.providers.registry import canonical, is_foreign, provider_named
+from apps.providers.registry import canonical, is_foreign, provider_named, providers
 from apps.providers.types import Provider
 
 HasPrice = Callable[[str, str], bool]  # provider, model; prices are kept a layer above
@@ -31,7 +31,7 @@ def store_key(user: User, about: Provider, key: str, scope: Source) -> None:
     address = in_force(about, stored_for(user)).address.value
     if about.needs_address and not address:
         raise AppError("no_address", _("This server has no address yet. A superuser sets it."))
-    _save(whose, about, encrypted_key=keys.encrypt(clean_key(key)), address=address)
+    _save(whose, about, encrypted_key=keys.encrypt(clean_key(about, key)), address=address)
 
 
 def remove_key(user: User, about: Provider, scope: Source) -> None:
@@ -47,18 +47,14 @@ def set_model(user: User, about: Provider, model: str, scope: Source, has_price:
     listing = ListedModel.objects.filter(provider=about.name, model=model).first()
     if listing and not has_price(about.name, model):
         listing = None
-    if model and not listing and not may_choose_any(user, about, scope):
+    key = in_force(about, seen_by(scope, stored_for(user))).key
+    if model and not listing and not pays_for(about, key.source, scope):
         detail = _(
             "On a key that is not your own, you can choose only a model that staff have listed "
             "and that has a price."
         )
         raise Forbidden("model_not_listed", detail)
     _save(whose, about, model=model, listing=listing)
-
-
-def may_choose_any(user: User, about: Provider, scope: Source) -> bool:
-    stored = {at: row for at, row in stored_for(user).items() if at[0] in (scope, Source.SITE)}
-    return pays_for(about, in_force(about, stored).key.source, scope)
 
 
 @transaction.atomic
@@ -69,10 +65,7 @@ def choose(user: User, provider: str, scope: Source) -> None:
     if canonical(provider) == "auto":
         return
     about = provider_named(provider)
-    stored = stored_for(user)
-    if scope != Source.USER:  # the members do not have the owner's personal key
-        stored = {at: row for at, row in stored.items() if at[0] != Source.USER}
-    if not in_force(about, stored).route:
+    if not in_force(about, seen_by(scope, stored_for(user))).route:
         detail = _("Connect “%(provider)s” before you choose it.")
         raise AppError("not_connected", detail % {"provider": about.title})
     _save(whose, about, chosen=True)
@@ -99,11 +92,20 @@ def address_is_fixed(about: Provider) -> bool:
     return bool(has_key or from_operator(about.name, "base_url"))
 
 
-def clean_key(key: str) -> str:
+def clean_key(about: Provider, key: str) -> str:
     key = key.strip().strip("\"'").removeprefix("Bearer ")
     if not re.fullmatch(r"[!-~]{1,1000}", key):
         detail = _("That is not a key: a key has no spaces or accents. Copy it again.")
         raise AppError("invalid_key", detail)
+    for other in providers().values():
+        if (
+            other != about
+            and other.key_prefix
+            and key.startswith(other.key_prefix)
+            and about.needs_key
+        ):
+            detail = _("That key is from %(provider)s. Enter it there.")
+            raise AppError("invalid_key", detail % {"provider": other.title})
     return key
 
 
@@ -138,7 +140,7 @@ def _is_address(address: str) -> bool:
         return False
 
 
-def _whose(user: User, scope: Source) -> dict[str, Any]:
+def check_allowed(user: User, scope: Source) -> None:
     if not may_set(user, scope):
         detail = (
             _("Only a superuser may set this for the whole site.")
@@ -146,6 +148,10 @@ def _whose(user: User, scope: Source) -> dict[str, Any]:
             else _("Only an owner of the organization may set this for everybody in it.")
         )
         raise Forbidden("permission_denied", detail)
+
+
+def _whose(user: User, scope: Source) -> dict[str, Any]:
+    check_allowed(user, scope)
     return {
         "user_id": user.pk if scope == Source.USER else None,
         "organization_id": user.organization_id if scope == Source.ORGANIZATION else None,

@@ -13,7 +13,7 @@ from apps.providers.plugins.anthropic import Anthropic
 from apps.providers.plugins.gemini import Gemini
 from apps.providers.plugins.local import Local
 from apps.providers.plugins.openai import Compatible, OpenAI
-from apps.providers.types import Provider
+from apps.providers.types import Provider, Route
 
 logger = logging.getLogger(__name__)
 BUILT_IN = (OpenAI(), Anthropic(), Gemini(), Compatible(), Local())
@@ -51,6 +51,12 @@ def provider_named(name: str) -> Provider:
         return about
     detail = _("There is no such provider. Choose one of: %(names)s.")
     raise AppError("unknown_provider", detail % {"names": ", ".join(providers())})
+
+
+def most_output(route: Route, max_tokens: int) -> int:
+    """The most tokens that a call may be billed for: some models get room to reason."""
+    plugin = next((each for each in BUILT_IN if each.about.name == route.provider), None)
+    return plugin.token_limit(route, max_tokens) if plugin else max_tokens
 
 
 def is_foreign(about: Provider, model: str) -> bool:

@@ -26,7 +26,7 @@ def routes_from(stored: Stored, named: Provider | None = None) -> list[Route]:
     if not named and (choice.source == Source.USER or choice.value == "local"):
         named = providers()[choice.value]
     if named:
-        return [_only(named, stored)]
+        return [route_to(named, stored)]
     found = (in_force(about, stored).route for about in _in_order(first=choice.value))
     routes = list(filter(None, found))
     if not routes:
@@ -54,7 +54,7 @@ def configured_providers() -> list[str]:
     return [n for n, about in providers().items() if n in with_keys or in_force(about, site).route]
 
 
-def _only(about: Provider, stored: Stored) -> Route:
+def route_to(about: Provider, stored: Stored) -> Route:
     if route := in_force(about, stored).route:
         return route
     detail = _(

@@ -82,6 +82,7 @@ class Provider:
     needs_key: bool = True
     needs_address: bool = False
     key_page: str = ""  # where people get a key
+    key_prefix: str = ""  # how its keys start, if no other vendor's do
 
     def full_name(self, model: str) -> str:
         if model and self.prefix.endswith("/") and not model.startswith(self.prefix):

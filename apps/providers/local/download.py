@@ -9,10 +9,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
+from apps.providers.local.files import size_in_words
 
 Progress = Callable[[int, int], None]  # bytes so far, bytes in all; it may raise to stop
 PIECE = 1024 * 1024
@@ -75,5 +75,5 @@ def _check_room(folder: Path, needed: int) -> None:
     free = shutil.disk_usage(folder).free
     if free < needed:
         detail = _("The model needs %(needed)s, and the disk has %(free)s free. Make some room.")
-        sizes = {"needed": filesizeformat(needed), "free": filesizeformat(free)}
+        sizes = {"needed": size_in_words(needed), "free": size_in_words(free)}
         raise AppError("disk_full", detail % sizes)

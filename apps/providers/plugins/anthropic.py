@@ -72,6 +72,7 @@ class Anthropic(Vendor):
         "claude-haiku-5-5",
         "https://api.anthropic.com",
         key_page="https://console.anthropic.com/settings/keys",
+        key_prefix="sk-ant-",
     )
 
     def build_client(self) -> Wire:
@@ -84,11 +85,11 @@ class Anthropic(Vendor):
         messages = [_message(message) for message in alternating(request.messages)]
         body: dict[str, Any] = {
             "model": request.route.model,
-            "max_tokens": self.token_limit(request),
+            "max_tokens": self.token_limit(request.route, request.max_tokens),
             "messages": messages,
             "stream": True,
         }
-        if self.knows(request):
+        if self.knows(request.route):
             body["thinking"] = {"type": "disabled"}
         if request.schema:
             schema = schemas.adapt(request.schema)

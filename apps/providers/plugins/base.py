@@ -11,7 +11,7 @@ from typing import Any
 from apps.core import loop
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.hooks import hookimpl
-from apps.providers.types import Message, Provider, Request, Result
+from apps.providers.types import Message, Provider, Request, Result, Route
 
 Pieces = AsyncGenerator[str | Result, None]
 
@@ -34,13 +34,13 @@ class Vendor(ABC):
         if self.client is None:
             await asyncio.to_thread(self.ai_prepare, self.about.name)
 
-    def knows(self, request: Request) -> bool:
+    def knows(self, route: Route) -> bool:
         """Whether this is the model whose reasoning setting we know."""
         default = self.about.default_model
-        return bool(default) and request.route.model.startswith(default)
+        return bool(default) and route.model.startswith(default)
 
-    def token_limit(self, request: Request) -> int:
-        return request.max_tokens + (0 if self.knows(request) else HEADROOM)
+    def token_limit(self, route: Route, max_tokens: int) -> int:
+        return max_tokens + (0 if self.knows(route) else HEADROOM)
 
     @hookimpl
     def ai_provider(self) -> Provider:

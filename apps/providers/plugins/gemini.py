@@ -34,6 +34,7 @@ class Gemini(Vendor):
         "gemini-3.1-flash-lite",
         "https://generativelanguage.googleapis.com",
         key_page="https://aistudio.google.com/apikey",
+        key_prefix="AIza",
     )
 
     def build_client(self) -> Any:
@@ -64,7 +65,7 @@ class Gemini(Vendor):
         route = request.route
         config: dict[str, Any] = {
             "system_instruction": request.system or None,
-            "max_output_tokens": self.token_limit(request),
+            "max_output_tokens": self.token_limit(request.route, request.max_tokens),
             "automatic_function_calling": {"disable": True},
             "automatic_continuation": False,
             "http_options": {
@@ -72,7 +73,7 @@ class Gemini(Vendor):
                 "headers": {"x-goog-api-key": route.api_key},
             },
         }
-        if self.knows(request):
+        if self.knows(request.route):
             config["thinking_config"] = {"thinking_level": "MINIMAL"}
         if request.schema:
             config["response_mime_type"] = "application/json"

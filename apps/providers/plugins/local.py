@@ -14,7 +14,7 @@ from apps.providers.errors import Failure, ProviderError
 from apps.providers.local.server import Server, context_of
 from apps.providers.plugins.base import Pieces
 from apps.providers.plugins.openai import ChatCompletions
-from apps.providers.types import Provider, Request
+from apps.providers.types import Provider, Request, Route
 
 BYTES_A_TOKEN = 3  # on the safe side for English, Spanish and German
 
@@ -27,9 +27,11 @@ class Local(ChatCompletions):
         self.server = Server()
         self._turn = asyncio.Lock()
 
+    def knows(self, route: Route) -> bool:
+        return True
+
     def options(self, request: Request) -> dict[str, Any]:
-        no_thinking = {"enable_thinking": False}
-        return {"max_tokens": request.max_tokens, "chat_template_kwargs": no_thinking}
+        return super().options(request) | {"chat_template_kwargs": {"enable_thinking": False}}
 
     async def stream(self, request: Request) -> Pieces:
         if any(message.images for message in request.messages):

@@ -72,7 +72,7 @@ class ChatCompletions(Vendor):
         return Wire(openai, openai.AsyncOpenAI)
 
     def options(self, request: Request) -> dict[str, Any]:
-        return {"max_tokens": self.token_limit(request)}
+        return {"max_tokens": self.token_limit(request.route, request.max_tokens)}
 
     def body(self, request: Request) -> dict[str, Any]:
         system = request.system
@@ -114,12 +114,16 @@ class OpenAI(ChatCompletions):
         "gpt-6-luna",
         "https://api.openai.com/v1",
         key_page="https://platform.openai.com/api-keys",
+        key_prefix="sk-proj-",
     )
     shows_schema_to_model = True
 
     def options(self, request: Request) -> dict[str, Any]:
-        options = {"max_completion_tokens": self.token_limit(request), "store": False}
-        return {**options, "reasoning_effort": "none"} if self.knows(request) else options
+        options = {
+            "max_completion_tokens": self.token_limit(request.route, request.max_tokens),
+            "store": False,
+        }
+        return {**options, "reasoning_effort": "none"} if self.knows(request.route) else options
 
     @hookimpl
     def ai_transcribe(

@@ -1,13 +1,12 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from django.template.defaultfilters import filesizeformat
 from django.utils.translation import gettext as _
 
 from apps.core import commands
 from apps.core.errors import AppError
 from apps.providers.chain import from_operator
-from apps.providers.local.files import DEFAULT, TINY, file_in_force
+from apps.providers.local.files import DEFAULT, TINY, file_in_force, size_in_words
 from apps.providers.local.pull import pull
 
 
@@ -45,6 +44,6 @@ class Command(commands.Command):
         step = percent if live else percent // 10
         if step != self._shown:
             self._shown = step
-            line = f"{percent:3d}%  {filesizeformat(done)} / {filesizeformat(size)}  "
+            line = f"{percent:3d}%  {size_in_words(done)} / {size_in_words(size)}  "
             self.stdout.write(line, ending="\r" if live and done < size else "\n")
             self.stdout.flush()

@@ -1,0 +1,3 @@
+"""Imported at start, so that a worker knows this app's kinds of job."""
+
+from apps.ops.connections import downloads  # noqa: F401
