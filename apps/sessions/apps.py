@@ -4,3 +4,6 @@ from django.apps import AppConfig
 class SessionsConfig(AppConfig):
     name = "apps.sessions"
     label = "tutoring"  # "sessions" is Django's own
+
+    def ready(self) -> None:
+        from apps.sessions import recovery  # noqa: F401 - connects its receiver

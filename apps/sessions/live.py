@@ -1,0 +1,118 @@
+"""The turns that this process is taking, and how other processes reach them.
+
+While any is running, one task renews their leases, looks for Stop requests, and writes out the
+text of those that someone is following from elsewhere.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import Any
+
+from django.db import Error, connection
+from django.db.models import Q
+from django.utils import timezone
+
+from apps.core import database, loop
+from apps.core.process import this_process
+from apps.generations.actions import Action
+from apps.sessions.models import Session, Turn
+
+logger = logging.getLogger(__name__)
+LEASE = timedelta(seconds=30)
+PULSE_SECONDS = 0.25
+HEARTBEAT_SECONDS = 5.0
+
+turns: dict[int, "Live"] = {}
+_pulse: asyncio.Task[None] | None = None
+
+
+class Live:
+    def __init__(self, turn_id: int, action: Action) -> None:
+        self.turn_id = turn_id
+        self.action = action
+        self.pieces: list[str] = []
+        self.replied = False
+        self.ended = False
+        self.body: dict[str, Any] | None = None
+        self.changed = asyncio.Event()
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+    def add(self, piece: str) -> None:
+        self.pieces.append(piece)
+        self.wake()
+
+    def end_reply(self) -> None:
+        self.replied = True
+        self.wake()
+
+    def wake(self) -> None:
+        self.changed.set()
+        self.changed.clear()
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        global _pulse
+        if _pulse is None or _pulse.done():
+            _pulse = asyncio.create_task(_keep_in_touch())
+        try:
+            yield
+        finally:
+            del turns[self.turn_id]
+            self.ended = True
+            self.wake()
+
+
+def register(turn: Turn, action: Action) -> Live:
+    turns[turn.pk] = Live(turn.pk, action)
+    return turns[turn.pk]
+
+
+def stop(session: Session, patience: float = 3.0) -> None:
+    """Stop the session's turn in whichever process has it, and wait a moment for it to end."""
+    running = Turn.objects.filter(session=session, status=Turn.Status.RUNNING)
+    for turn_id in running.values_list("pk", flat=True):
+        if here := turns.get(turn_id):
+            loop.current().call_soon_threadsafe(here.action.stop)
+        running = running.filter(pk=turn_id)
+        running.update(stop_requested=True)
+    deadline = time.monotonic() + patience
+    while running.exists() and time.monotonic() < deadline:
+        connection.close_if_unusable_or_obsolete()
+        time.sleep(0.03)
+
+
+async def _keep_in_touch() -> None:
+    last_beat = time.monotonic()
+    while turns:
+        await asyncio.sleep(PULSE_SECONDS)
+        beat = time.monotonic() - last_beat >= HEARTBEAT_SECONDS
+        try:
+            stopped = await database.run_on(database.executor, lambda b=beat: _exchange(b))  # type: ignore[misc]
+        except Error as error:
+            logger.warning("The database does not answer (%s).", type(error).__name__)
+            stopped = []
+        for live in list(turns.values()):
+            if live.turn_id in stopped:
+                live.action.stop()
+            if beat:
+                live.wake()  # a follower that wakes to no news sends a heartbeat
+        last_beat = time.monotonic() if beat else last_beat
+
+
+def _exchange(renew: bool) -> list[int]:
+    mine = Turn.objects.filter(status=Turn.Status.RUNNING, holder=this_process())
+    if renew:
+        mine.filter(pk__in=list(turns)).update(lease_until=timezone.now() + LEASE)
+    asked = mine.filter(Q(stop_requested=True) | Q(watched=True))
+    rows = list(asked.values_list("pk", "stop_requested"))
+    for turn_id, _stop in rows:
+        if live := turns.get(turn_id):
+            mine.filter(pk=turn_id).update(partial=live.text)
+    return [turn_id for turn_id, stop in rows if stop]

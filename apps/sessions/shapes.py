@@ -1,0 +1,71 @@
+"""Sessions, messages and turns as the API shows them."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from apps.core.choices import Language, Method
+from apps.sessions.models import Message, Session, Turn
+
+
+class SessionSerializer(serializers.Serializer[Session]):
+    id = serializers.IntegerField()
+    project_id = serializers.IntegerField()
+    status = serializers.ChoiceField(["active", "ended"])
+    method = serializers.ChoiceField(Method.values)
+    lang = serializers.ChoiceField(Language.values)
+    cycle_step = serializers.IntegerField()
+    cycle_count = serializers.IntegerField(help_text="The present cycle, counted from 1.")
+    max_cycles = serializers.IntegerField()
+    subtopic = serializers.CharField()
+    summaries = serializers.JSONField()
+    proposal = serializers.JSONField(allow_null=True, help_text="What comes next, at step 7.")
+    offer_end = serializers.BooleanField()
+    conversation_id = serializers.IntegerField(allow_null=True)
+    imported = serializers.BooleanField()
+    created_at = serializers.DateTimeField()
+    ended_at = serializers.DateTimeField(allow_null=True)
+
+
+class MessageSerializer(serializers.Serializer[Message]):
+    id = serializers.IntegerField()
+    role = serializers.ChoiceField(Message.Role.values)
+    content = serializers.CharField()
+    finish = serializers.ChoiceField(Message.Finish.values)
+    cycle = serializers.IntegerField()
+    step = serializers.IntegerField()
+    created_at = serializers.DateTimeField()
+
+
+class TurnSerializer(serializers.Serializer[Turn]):
+    status = serializers.ChoiceField(Turn.Status.values)
+    user_message = MessageSerializer(allow_null=True)
+    assistant_message = MessageSerializer(allow_null=True)
+    ai_error = serializers.SerializerMethodField()
+    ai_error_code = serializers.SerializerMethodField()
+    session = SessionSerializer()
+    step_evaluation = serializers.JSONField(source="evaluation", allow_null=True)
+    topic_transition = serializers.JSONField(source="transition", allow_null=True)
+    timings = serializers.SerializerMethodField()
+
+    def get_ai_error(self, turn: Turn) -> str | None:
+        return turn.error or None
+
+    def get_ai_error_code(self, turn: Turn) -> str | None:
+        return turn.error_code or None
+
+    def get_timings(self, turn: Turn) -> dict[str, int]:
+        parts = ("learning", "evaluation", "topic_transition", "total", "parallel_saved")
+        return {f"{part}_ms": turn.timings.get(f"{part}_ms", 0) for part in parts}
+
+
+# Building a serializer's fields costs more than using them, and every turn needs these.
+_turn, _message = TurnSerializer(), MessageSerializer()
+
+
+def turn_body(turn: Turn) -> dict[str, Any]:
+    return _turn.to_representation(turn)
+
+
+def message_body(message: Message | None) -> dict[str, Any] | None:
+    return _message.to_representation(message) if message else None

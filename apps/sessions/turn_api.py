@@ -1,0 +1,115 @@
+"""The endpoints that take a turn. The page uses the same ones."""
+
+from typing import Any
+
+from django.http import Http404, HttpResponseBase, StreamingHttpResponse
+from django.utils.translation import gettext_lazy as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiResponse, extend_schema
+from rest_framework import renderers, serializers
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+
+from apps.accounts.api import ApiView
+from apps.sessions import following, turn
+from apps.sessions.models import LONGEST_MESSAGE, Session, Turn
+from apps.sessions.shapes import TurnSerializer
+
+EVENTS = {
+    (200, "text/event-stream"): OpenApiResponse(
+        OpenApiTypes.STR, "`start` {user_message}, `chunk` {delta}, and `done` with the whole turn."
+    )
+}
+
+
+class SayingSerializer(serializers.Serializer[Any]):
+    content = serializers.CharField(
+        max_length=LONGEST_MESSAGE,
+        error_messages={
+            "blank": _("Write a message first."),
+            "max_length": _("A message can have at most 20,000 characters."),
+        },
+    )
+    role = serializers.ChoiceField(["user"], required=False)
+
+
+class EventStream(renderers.JSONRenderer):
+    """Lets a client ask for events. A refusal comes before any stream, and is JSON."""
+
+    media_type = "text/event-stream"
+
+    def render(self, data: Any, media_type: Any = None, renderer_context: Any = None) -> bytes:
+        renderer_context["response"]["Content-Type"] = "application/json"
+        return super().render(data)
+
+
+class TurnView(ApiView):
+    is_turn = True  # the server runs these on its few database threads
+    remembers_answers = False  # a repeated request follows the first one's turn instead
+    queryset = Session.objects.all()
+    lookup_url_kwarg = "session_id"
+
+    @property
+    def asker(self) -> turn.Asker:
+        return turn.Asker(self.user, self.kwargs["session_id"], self.idempotency_digest)
+
+    def send(self) -> Turn:
+        try:
+            content = self.valid(SayingSerializer)["content"]
+        except ValidationError:
+            self.get_object()  # another user's session is not found, whatever was sent
+            raise
+        return turn.send(self.asker, content)
+
+    def whole(self, started: Turn) -> HttpResponseBase:
+        return StreamingHttpResponse(following.as_json(started), content_type="application/json")
+
+
+class StreamView(TurnView):
+    renderer_classes = (renderers.JSONRenderer, EventStream)
+
+    def events(self, started: Turn) -> HttpResponseBase:
+        return StreamingHttpResponse(
+            following.as_events(started, rendered="html" in self.request.query_params),
+            content_type="text/event-stream",
+            headers={"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"},
+        )
+
+
+class Say(TurnView):
+    @extend_schema(request=SayingSerializer, responses=TurnSerializer)
+    def post(self, request: Request, session_id: int) -> HttpResponseBase:
+        return self.whole(self.send())
+
+
+class SayStreaming(StreamView):
+    @extend_schema(request=SayingSerializer, responses=EVENTS)
+    def post(self, request: Request, session_id: int) -> HttpResponseBase:
+        return self.events(self.send())
+
+
+class Open(StreamView):
+    @extend_schema(request=None, responses=EVENTS)
+    def post(self, request: Request, session_id: int) -> HttpResponseBase:
+        return self.events(turn.open_cycle(self.asker))
+
+
+class Retry(TurnView):
+    @extend_schema(request=None, responses=TurnSerializer)
+    def post(self, request: Request, session_id: int) -> HttpResponseBase:
+        return self.whole(turn.retry(self.asker))
+
+
+class RetryStreaming(StreamView):
+    @extend_schema(request=None, responses=EVENTS)
+    def post(self, request: Request, session_id: int) -> HttpResponseBase:
+        return self.events(turn.retry(self.asker))
+
+
+class Resume(StreamView):
+    @extend_schema(responses=EVENTS)
+    def get(self, request: Request, session_id: int) -> HttpResponseBase:
+        """The session's last turn from its start, whether it is still running or not."""
+        if last := turn.last_turn(self.get_object()):
+            return self.events(last)
+        raise Http404
