@@ -10,6 +10,7 @@ pytest_plugins = [
     f"tests.fixtures.{path.stem}"
     for path in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))
 ]
+pytest.register_assert_rewrite("tests.fixtures")
 
 settings.register_profile(
     "seeded",

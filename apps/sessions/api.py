@@ -74,9 +74,8 @@ class Sessions(SessionView):
         query.is_valid(raise_exception=True)
         sessions = self.get_queryset()
         if "project_id" in query.validated_data:
-            sessions = sessions.filter(
-                project__in=Project.objects.filter(pk=query.data["project_id"])
-            )
+            project = Project.objects.filter(pk=query.validated_data["project_id"])
+            sessions = sessions.filter(project__in=project)
         return self.listed(sessions, SessionSerializer)
 
     @extend_schema(request=StartSerializer, responses={201: StartedSerializer})

@@ -257,7 +257,7 @@ def test_an_instruction_reaches_the_evaluator_only_as_quoted_data(learner, provi
     learner.send(attack)
 
     asked = next(request for request in provider.requests if request.schema)
-    opening, data, closing = asked.messages[0].content.split("\n")
+    opening, data, closing = asked.messages[0]["content"].split("\n")
     assert (opening, closing) == ("<exchange>", "</exchange>") and "<" not in data
     assert json.loads(data)["learner_message"] == attack and "Ignore your" not in asked.system
 

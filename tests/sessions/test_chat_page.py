@@ -1,0 +1,93 @@
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from apps.sessions.lessons import start_session
+from apps.sessions.models import Message, Rating
+from tests.fixtures.browser import assert_accessible
+from tests.fixtures.learning import transition, verdict
+
+
+def answer(page, text):
+    expect(page.get_by_role("button", name="Send")).to_be_visible(timeout=20_000)
+    page.get_by_label("Your answer").fill(text)
+    page.get_by_label("Your answer").press("Enter")
+
+
+@pytest.fixture
+def chat(page, provider, project):
+    provider.replies("What is a half?")
+    page.goto(start_session(project).get_absolute_url())
+    page.locator("[data-id]").wait_for()
+    return page
+
+
+def test_from_a_topic_through_a_cycle_to_the_rating(open_browser, user, provider):
+    provider.answers(verdict(), about="advance", times=None)
+    provider.answers(transition(), about="cycle_complete", times=None)
+    page = open_browser(user, width=390)
+    page.goto("/")
+    assert_accessible(page)
+    page.get_by_label("What do you want to learn?").fill("Fractions")
+    page.get_by_role("button", name="Start").click()
+
+    for step in range(1, 8):
+        page.locator(".from-tutor[data-id]").nth(step - 1).wait_for()
+        expect(page.locator(".stairs [aria-current] b")).to_have_text(str(step))
+        answer(page, f"Answer {step}")
+
+    page.locator(".from-tutor[data-id]").nth(8).wait_for()
+    expect(page.locator(".milestone")).to_contain_text("Multiplying fractions")
+    expect(page.locator(".standing")).to_contain_text("Cycle 2")
+    assert_accessible(page)
+
+    page.get_by_label("Session menu").click()
+    page.get_by_role("link", name="End the session").click()
+    for name in ("understanding", "stress", "method_fit"):
+        page.locator(f"[name={name}][value='4']").check()
+    assert_accessible(page)
+    page.get_by_role("button", name="End the session").click()
+    expect(page.locator("#ended")).to_contain_text("You can add fractions.")
+    assert Rating.objects.get().stress == 4
+
+
+def test_html_stays_text_and_maths_is_rendered(chat, provider):
+    provider.replies("<img src=x onerror=alert(1)> ![x](http://127.0.0.1:9/x.png) $x^2$", pace=0.05)
+    answer(chat, "<script>alert(1)</script>")
+    chat.locator("[data-id] math").wait_for()
+    expect(chat.locator("#transcript")).to_contain_text("<script>alert(1)</script>")
+    expect(chat.locator("#transcript")).to_contain_text("<img src=x")
+    assert chat.locator("#transcript :is(img, script)").count() == 0
+    assert_accessible(chat)
+
+
+def test_a_reload_picks_the_reply_up_where_it_is(chat, provider):
+    provider.replies("Half of the whole.", gate=(gate := threading.Event()))
+    answer(chat, "One of two")
+    expect(chat.locator("[data-provisional] .prose")).to_have_text("Half")
+    chat.reload()
+    expect(chat.locator("[data-provisional] .prose")).to_have_text("Half")
+    gate.set()
+    expect(chat.locator("[data-id]").nth(2)).to_contain_text("Half of the whole.")
+
+
+def test_stop_marks_the_reply_and_a_failure_offers_a_retry(chat, provider):
+    provider.replies("Half of the whole.", stall_after=1)
+    answer(chat, "One of two")
+    expect(chat.locator("[data-provisional] .prose")).to_have_text("Half")
+    chat.get_by_role("button", name="Stop").click()
+    chat.get_by_text("You stopped this reply").wait_for()
+
+    provider.replies("", failure="bad_key").replies("Here I am again.")
+    answer(chat, "Go on")
+    expect(chat.locator("#state")).to_contain_text("did not accept the key")
+    chat.get_by_role("button", name="Try again").click()
+    expect(chat.locator("[data-id]").last).to_contain_text("Here I am again.")
+    assert Message.objects.filter(content="Go on").count() == 1
+
+
+def test_a_refused_message_stays_in_the_box(chat):
+    answer(chat, "x" * 20_001)
+    expect(chat.locator("#refusal")).to_contain_text("20,000 characters")
+    expect(chat.get_by_label("Your answer")).to_have_value("x" * 20_001)
