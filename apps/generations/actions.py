@@ -16,7 +16,7 @@ from apps.generations.models import Generation, Status
 from apps.generations.prices import Tariff, tariff_of
 from apps.jobs.lifecycle import submit
 from apps.jobs.models import Job
-from apps.jobs.run import Run
+from apps.jobs.run import Halted, Run
 from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
 from apps.providers.types import Route, Usage
@@ -124,6 +124,17 @@ def submit_action(
     check_budget(action, expected)
     payload = {**payload, "provider": provider}
     return submit(user, kind, payload, url=url, reservation=action.reservation)
+
+
+@transaction.atomic
+def meter_job(run: Run, routes: Sequence[Route]) -> None:
+    """Reserve the unit of a job that finds out only as it runs that it needs a model."""
+    if run.job.reservation_id is None:
+        action = begin(run.user, Meter.GENERATIONS, routes, holder="")
+        check_budget(action)
+        if not run.row.update(reservation=action.reservation):
+            raise Halted
+        run.job.reservation = action.reservation
 
 
 def action_of(run: Run, routes: Sequence[Route] = ()) -> Action:

@@ -73,6 +73,13 @@ def cancel(job: Job) -> Job:
     return job
 
 
+def discard(job_id: int | None) -> None:
+    """Stop and delete a job whose subject is gone, with whatever its parts hold of it."""
+    for job in Job.objects.filter(pk=job_id or 0):
+        end(job, Job.objects.filter(status__in=OPEN), Status.CANCELLED)
+        job.delete()
+
+
 @transaction.atomic
 def retry(job: Job, position: int | None = None) -> Job:
     """Run again what did not finish, or only the part at `position`."""
