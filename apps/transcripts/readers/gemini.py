@@ -25,7 +25,9 @@ from apps.transcripts.readers.chat import (
     string,
 )
 
-_KNOWN_PREFIX = re.compile(r"(?:Prompted|Eingegebener Prompt:|Hiciste la petición|Has dicho:)(?:\s|$)")
+_KNOWN_PREFIX = re.compile(
+    r"(?:Prompted|Eingegebener Prompt:|Hiciste la petición|Has dicho:)(?:\s|$)"
+)
 _ANY_PREFIX = re.compile(r"[^:\xa0\n]{2,40}(?:\xa0?:\s|\xa0)")
 _LINK = re.compile(r"gemini\.google\.com/(?:u/\d+/)?app/([\w-]+)")
 _JSON_HEADER = re.compile(r'"header"\s*:\s*"[^"]{0,60}Gemini')

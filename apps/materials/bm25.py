@@ -1,0 +1,63 @@
+"""BM25, in two halves: the part of a score that a passage fixes, and the part a query adds.
+
+The first is stored as one row per term. So a search reads a few rows, in any process, with no
+index to load, to keep in memory or to invalidate.
+"""
+
+import math
+import struct
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
+
+from apps.core.choices import Language
+from apps.materials.words import language_of, telling, terms, words_in
+
+K1, B = 1.2, 0.75
+USUAL_LENGTH = 70  # telling words in a passage; fixed, so that materials' scores compare
+MOST_WORDS = 24  # of each text in a query
+_POSTING = struct.Struct("<qf")  # a passage's id, and the term's weight in it
+
+
+class Wanted(NamedTuple):
+    """One word of a query: its term in each language, and how much it matters."""
+
+    terms: tuple[str, ...]
+    weight: float
+
+
+def postings_of(passages: Iterable[tuple[int, str]], lang: str) -> dict[str, bytearray]:
+    """Term → postings. A passage too short to show its language takes that of the one before."""
+    postings: dict[str, bytearray] = defaultdict(bytearray)
+    for passage_id, text in passages:
+        words = words_in(text)
+        lang = language_of(words, lang)
+        counts = Counter(terms(telling(words, lang), lang))
+        damping = K1 * (1 - B + B * counts.total() / USUAL_LENGTH)
+        for term, count in counts.items():
+            postings[term] += _POSTING.pack(passage_id, count * (K1 + 1) / (count + damping))
+    return postings
+
+
+def query_of(texts: Iterable[tuple[str, float]], lang: str) -> list[Wanted]:
+    weights: dict[tuple[str, ...], float] = {}
+    for text, weight in texts:
+        words = words_in(text)
+        words = list(dict.fromkeys(telling(words, language_of(words, lang, margin=1))))
+        if len(words) > MOST_WORDS:  # the subject tends to come first, and the question last
+            words = words[: MOST_WORDS // 2] + words[-MOST_WORDS // 2 :]
+        for key in zip(*(terms(words, code) for code in Language.values), strict=True):
+            weights[key] = max(weight, weights.get(key, 0))
+    return [Wanted(*item) for item in weights.items()]
+
+
+def scores(query: Iterable[Wanted], postings: Mapping[str, bytes], total: int) -> dict[int, float]:
+    """Passage id → score, for those of the `total` passages that hold a word of the query."""
+    found: dict[int, float] = defaultdict(float)
+    for wanted in query:
+        packed = b"".join(postings.get(term, b"") for term in wanted.terms)
+        holders = len(packed) // _POSTING.size
+        rarity = math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5)) * wanted.weight
+        for passage_id, weight in _POSTING.iter_unpack(packed):
+            found[passage_id] += rarity * weight
+    return found

@@ -1,0 +1,55 @@
+"""Indexing a material's passages, and finding the few that fit."""
+
+import heapq
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from apps.materials import bm25
+from apps.materials.models import Material, Passage, Term
+from apps.projects.models import Project
+
+_BATCH = 1000  # rows a transaction, so that a turn never waits long for SQLite's one writer
+_WEAKEST = 0.3  # of the best score
+
+
+def index(material: Material) -> None:
+    """Make the passages searchable. Passages are only ever added, so no term needs deleting."""
+    rows = list(material.passages.values_list("pk", "heading", "text"))
+    texts = ((pk, f"{heading}\n{text}") for pk, heading, text in rows)
+    postings = iter(bm25.postings_of(texts, material.project.lang).items())
+    while batch := list(islice(postings, _BATCH)):
+        Term.objects.bulk_create(
+            [Term(material=material, term=term, postings=bytes(packed)) for term, packed in batch],
+            update_conflicts=True,
+            unique_fields=["material", "term"],
+            update_fields=["postings"],
+        )
+    material.passage_count = len(rows)
+    Material.objects.filter(pk=material.pk).update(passage_count=len(rows))
+
+
+def searchable(project_id: int) -> list[Material]:
+    materials = Material.objects.filter(project=project_id, passage_count__gt=0)
+    return list(materials.only("title", "passage_count").order_by("pk"))
+
+
+def search(project: Project, text: str, most: int = 10) -> list[Passage]:
+    return best_passages(searchable(project.pk), [(text, 1)], project.lang, most)
+
+
+def best_passages(
+    materials: Sequence[Material], texts: Iterable[tuple[str, float]], lang: str, most: int
+) -> list[Passage]:
+    """The passages that fit these texts, each with its weight, best first."""
+    query = bm25.query_of(texts, lang)
+    wanted = {term for word in query for term in word.terms}
+    postings: dict[str, bytes] = defaultdict(bytes)
+    rows = Term.objects.filter(material__in=materials, term__in=wanted)
+    for term, packed in rows.values_list("term", "postings"):
+        postings[term] += packed
+    scores = bm25.scores(query, postings, sum(material.passage_count for material in materials))
+    ranked = heapq.nlargest(most, scores, key=scores.__getitem__)
+    ranked = [pk for pk in ranked if scores[pk] >= _WEAKEST * scores[ranked[0]]]
+    passages = Passage.objects.select_related("material").in_bulk(ranked)
+    return [passages[pk] for pk in ranked if pk in passages]

@@ -1,0 +1,153 @@
+"""An import's life: uploaded, read, picked from, and cleared away however it ends."""
+
+from collections.abc import Callable
+from datetime import timedelta
+from typing import IO, Any
+
+from django.core.files import File
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import User
+from apps.core.errors import Conflict
+from apps.core.quoting import storable
+from apps.jobs import lifecycle
+from apps.jobs.models import OPEN
+from apps.materials.words import folded
+from apps.projects.models import TITLE_LENGTH
+from apps.transcripts.models import ChatImport, Conversation, Message
+from apps.transcripts.readers.chat import Skip
+from apps.transcripts.readers.export import Export
+from apps.transcripts.staging import begins_with, stage
+
+KIND = "transcripts.import"
+TIME_TO_PICK = timedelta(days=3)
+RECORD_KEPT = timedelta(days=30)
+State = ChatImport.State
+_MOST_SEARCH_WORDS = 10
+
+
+def start_import(user: User, file: "File[bytes]") -> ChatImport:
+    """Store the file and queue its reading. Pasted text is a file with no name."""
+    Export(file)  # refuses a file past the limits of size before it is stored
+    batch = ChatImport(owner=user, name=storable(file.name or "")[:TITLE_LENGTH])
+    batch.file.save("export", file, save=False)
+    with transaction.atomic():
+        batch.save()
+        payload = {"import_id": batch.pk}
+        batch.job = lifecycle.submit(user, KIND, payload, url=batch.get_absolute_url())
+        batch.save(update_fields=["job"])
+    return batch
+
+
+def import_all(user: User, file: IO[bytes], name: str) -> ChatImport:
+    """Read the file here and now, and keep every chat."""
+    batch = ChatImport.objects.create(owner=user, name=storable(name)[:TITLE_LENGTH])
+    try:
+        read(batch, file, lambda done, total: None)
+    except BaseException:
+        abandon(batch)
+        raise
+    return keep(batch, batch.candidates.all()) if batch.state == State.PICKING else batch
+
+
+def read(batch: ChatImport, file: IO[bytes], report: Callable[[int, int], None]) -> None:
+    _delete_candidates(batch)  # those of an attempt that was interrupted
+    export = Export(file)
+    stage(batch, export, report)
+    with transaction.atomic():
+        report(1, 1)
+        batch.state, batch.found = State.PICKING, batch.candidates.count()
+        batch.skip_reasons = dict(+export.skipped)
+        batch.save(update_fields=["state", "found", "skip_reasons"])
+        if batch.found <= 1:  # nothing to choose between
+            keep(batch, batch.candidates.all())
+
+
+def matching(chats: QuerySet[Conversation], query: str) -> QuerySet[Conversation]:
+    """Newest first, those that hold each word of the query, whatever its case and accents."""
+    for word in folded(storable(query[:200])).split()[:_MOST_SEARCH_WORDS]:
+        chats = chats.filter(words__contains=word)
+    return chats.defer("words").order_by("-started_at", "-pk")
+
+
+def keep(batch: ChatImport, chosen: QuerySet[Conversation]) -> ChatImport:
+    """Keep these candidates, and delete the others."""
+    with transaction.atomic():
+        # Locked, so that two imports of one export cannot both keep the same chat.
+        User.objects.select_for_update(no_key=True).get(pk=batch.owner_id)
+        if not ChatImport.objects.filter(pk=batch.pk, state=State.PICKING).update(state=State.DONE):
+            raise Conflict("not_picking", _("This import has no chats waiting to be picked."))
+        batch.refresh_from_db()
+        had = Conversation.objects.of(batch.owner_id).values("digest")
+        repeated = chosen.filter(digest__in=had).count()
+        chosen = chosen.exclude(digest__in=had)
+        extended = [chat.pk for chat in chosen.exclude(continues=None) if _extend(chat)]
+        added = chosen.exclude(pk__in=extended).update(batch=None, continues=None)
+        batch.imported, batch.found = added + len(extended), batch.found - repeated
+        if repeated:
+            reasons = batch.skip_reasons
+            reasons[Skip.DUPLICATE.value] = reasons.get(Skip.DUPLICATE.value, 0) + repeated
+        batch.save()
+        transaction.on_commit(lambda: _clear(batch))
+    return batch
+
+
+def abandon(batch: ChatImport) -> None:
+    """After a failure or a cancellation, nothing of the file remains."""
+    if ChatImport.objects.filter(pk=batch.pk, state=State.READING).update(state=State.FAILED):
+        _clear(batch)
+
+
+def delete_import(batch: ChatImport) -> None:
+    """The chats that were kept stay."""
+    lifecycle.discard(batch.job_id)
+    _clear(batch)
+    batch.delete()
+
+
+def clear_old_imports() -> None:
+    """Unpicked chats expire, as does whatever a process that died left behind."""
+    now = timezone.now()
+    idle = ChatImport.objects.exclude(job__status__in=OPEN)
+    expired = idle.filter(created_at__lt=now - TIME_TO_PICK)
+    expired.filter(state=State.PICKING).update(state=State.DONE)
+    expired.filter(state=State.READING).update(state=State.FAILED)
+    leftovers = Q(candidates__isnull=False) | ~Q(file="")
+    for batch in idle.filter(leftovers, state__in=[State.DONE, State.FAILED]).distinct():
+        _clear(batch)
+    idle.filter(created_at__lt=now - RECORD_KEPT).delete()
+
+
+def delete_file(batch: ChatImport) -> None:
+    batch.file.delete(save=False)
+    ChatImport.objects.filter(pk=batch.pk).update(file="")
+
+
+def counts(batch: ChatImport) -> dict[str, Any]:
+    names = ("found", "imported", "not_picked", "skipped", "skip_reasons")
+    return {name: getattr(batch, name) for name in names}
+
+
+def _extend(longer: Conversation) -> bool:
+    """Add the new messages to the chat that was kept before, which keeps its analysis."""
+    kept = Conversation.objects.filter(pk=longer.continues_id).first()
+    if kept is None or not begins_with(longer.said(), kept):
+        return False
+    longer.messages.filter(position__gte=kept.message_count).update(conversation=kept)
+    grown = {name: getattr(longer, name) for name in ("title", "message_count", "digest", "words")}
+    return bool(Conversation.objects.filter(pk=kept.pk).update(**grown))
+
+
+def _clear(batch: ChatImport) -> None:
+    delete_file(batch)
+    _delete_candidates(batch)
+
+
+def _delete_candidates(batch: ChatImport) -> None:
+    """A few at a time, so that no transaction is long."""
+    while some := list(batch.candidates.values_list("pk", flat=True)[:50]):
+        Message.objects.filter(conversation__in=some).delete()
+        batch.candidates.filter(pk__in=some).only("pk", "batch", "job").delete()
