@@ -5,6 +5,12 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
 from apps.core.equivalence.relation import Relation
+from apps.generations.actions import acting
+from apps.generations.call import Unusable
+from apps.providers.errors import NoProvider, ProviderError
+from apps.providers.routes import routes_for
+from apps.quotas.models import Meter
+from apps.study.grading.meaning import by_model
 from apps.study.grading.rules import by_rules, relation_of
 from apps.study.grading.types import Decider, Grade, Typed, Verdict
 
@@ -19,7 +25,16 @@ def grade(user: User, typed: Typed, appeal: bool = False) -> Grade:
     with translation.override(typed.lang):
         if decided := by_rules(typed):
             return _upheld(decided) if appeal and decided.verdict != Verdict.CORRECT else decided
-    return _unsure(typed)
+    try:
+        routes = [route for route in routes_for(user) if not route.is_tiny]
+        if not routes:
+            return _unsure(typed)
+        with acting(user, Meter.TURNS, routes) as action:
+            return by_model(action, typed, appeal=appeal)
+    except NoProvider:
+        return _unsure(typed)
+    except (ProviderError, Unusable) as failure:
+        return _unsure(typed, failure.detail)
 
 
 def _upheld(decided: Grade) -> Grade:
