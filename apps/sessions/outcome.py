@@ -21,6 +21,7 @@ from apps.sessions import steps
 from apps.sessions.composing import Lesson
 from apps.sessions.lessons import begin_next_cycle, locked
 from apps.sessions.models import Message, Session, Turn
+from apps.sessions.proof import checked
 from apps.sessions.shapes import turn_body
 from apps.sessions.signals import mistake_made
 from apps.sessions.transition import Transition, read_transition
@@ -114,7 +115,10 @@ def _store_reply(turn: Turn, outcome: Outcome) -> None:
 def _judge(turn: Turn, lesson: Lesson, outcome: Outcome) -> None:
     session, step, threshold = turn.session, lesson.step, settings.CONFIDENCE_THRESHOLD
     text = outcome.evaluation.whole_text
-    verdict = None if text is None else read_verdict(text)
+    judge = outcome.evaluation.answer
+    verdict = (
+        checked(read_verdict(text), lesson, judge.route) if judge and text is not None else None
+    )
     reached = step if text is None else steps.next_step(step, verdict, threshold)
     turn.evaluation = _evaluation(step, reached, verdict, outcome.evaluation)
     session.cycle_step = reached
@@ -124,7 +128,6 @@ def _judge(turn: Turn, lesson: Lesson, outcome: Outcome) -> None:
         transition = read_transition(proposed, outcome.next_in_syllabus)
     _note_transition(turn, transition, steps.completes_cycle(step, verdict, transition, threshold))
 
-    judge = outcome.evaluation.answer
     if verdict and judge and not judge.route.is_tiny:
         turn.evidence = earned_evidence(verdict, lesson.history[-1].content, threshold)
         if verdict.mistake:
