@@ -1,5 +1,6 @@
 """What tokens cost: staff's price if there is one, else the list price, else unknown."""
 
+import math
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -24,6 +25,19 @@ class Tariff:
         if self.provider == "compatible":  # the same name may be free at home and dear elsewhere
             return None
         return _at_list_price(usage, self.provider, self.model)
+
+    def cost_of_audio(self, seconds: float) -> Decimal | None:
+        """At the list price: staff's prices are for tokens."""
+        if self.provider == "local":
+            return Decimal(0)
+        import genai_prices
+
+        whole = math.ceil(seconds)
+        heard = genai_prices.Usage(audio_seconds=whole, input_audio_seconds=whole)
+        try:
+            return genai_prices.calc_price(heard, self.model, provider_id=self.provider).total_price
+        except LookupError:
+            return None
 
 
 def tariff_of(provider: str, model: str) -> Tariff:

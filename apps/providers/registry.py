@@ -13,6 +13,7 @@ from apps.providers.plugins.anthropic import Anthropic
 from apps.providers.plugins.gemini import Gemini
 from apps.providers.plugins.local import Local
 from apps.providers.plugins.openai import Compatible, OpenAI
+from apps.providers.plugins.whisper import Whisper
 from apps.providers.types import Provider, Route
 
 logger = logging.getLogger(__name__)
@@ -26,6 +27,7 @@ def plugins() -> pluggy.PluginManager:
     manager.add_hookspecs(hooks)
     for plugin in BUILT_IN:
         manager.register(plugin, plugin.about.name)
+    manager.register(Whisper(), "whisper")
     for entry in entry_points(group="peldano"):
         try:
             manager.register(entry.load(), entry.name)

@@ -1,0 +1,1 @@
+"""Speech recognition on this computer, with faster-whisper (the extra `speech`)."""
