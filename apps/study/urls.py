@@ -1,4 +1,7 @@
-from django.urls import URLPattern
+from django.urls import include, path
 
 app_name = "study"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("", include("apps.study.grading.urls")),
+    path("", include("apps.study.speech.urls")),
+]
