@@ -15,7 +15,7 @@ State = Reservation.State
 def reserve(user: User, meter: str, limits: Limits | None, holder: str) -> Reservation:
     """Open an action. With `limits` it takes its unit now; an exempt action passes None."""
     reservation = Reservation(
-        user=user, organization_id=user.organization_id, meter=meter, holder=holder
+        user_id=user.pk, organization_id=user.organization_id, meter=meter, holder=holder
     )
     with transaction.atomic(savepoint=False):
         if limits and reservation.organization_id:

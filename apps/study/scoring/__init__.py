@@ -1,0 +1,1 @@
+"""Scoring the grader and the evaluator on labelled data, for `peldano eval`."""
