@@ -29,7 +29,7 @@ class Failure(StrEnum):
 
 PLAIN_WORDS = {
     Failure.BAD_KEY: _("%(provider)s did not accept the key. Check it in the model settings."),
-    Failure.NO_CREDIT: _("The account at %(provider)s has no credit left. Add some there."),
+    Failure.NO_CREDIT: _("%(provider)s says the account has no credit left. Add some there."),
     Failure.RATE_LIMIT: _("%(provider)s has reached its rate limit. Try again in a minute."),
     Failure.UNKNOWN_MODEL: _("%(provider)s does not know this model. Choose another in settings."),
     Failure.WRONG_ADDRESS: _(
@@ -47,9 +47,7 @@ PLAIN_WORDS = {
         "%(provider)s could not be reached. Check the connection and try again."
     ),
     Failure.SERVER_ERROR: _("%(provider)s has a problem on its side. Try again in a moment."),
-    Failure.CUT_OFF: _(
-        "The connection to %(provider)s broke in the middle of the answer. Try again."
-    ),
+    Failure.CUT_OFF: _("%(provider)s broke off in the middle of the answer. Try again."),
     Failure.PAUSED: _("%(provider)s keeps failing, so it is paused for a minute. Try again then."),
 }
 _TOO_LONG = ("context_length", "context_size", "prompt is too long", "input token count")

@@ -54,6 +54,7 @@ def test_the_provider_just_connected_is_the_one_in_use(superuser, user):
 
 
 def test_a_learners_key_serves_them_alone(user):
+    assert "sends a key for Anthropic to 127.0.0.1." in site_as(user).get("/welcome").text
     paste(user)
     assert not routes_for(user)[0].metered
     assert Connection.objects.get().user == user

@@ -1,6 +1,7 @@
 """What a user may know about their providers. No key is part of it."""
 
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from apps.accounts.models import User
 from apps.generations.prices import has_price
@@ -22,7 +23,7 @@ class Standing:
     metered: bool
     key_source: Source | None
     model: Setting
-    address: Setting  # a private server's address, or a file's path, is for superusers alone
+    address: Setting  # whole for superusers; others see only the host that their key would go to
     address_is_fixed: bool
     stored_key: str  # "none", "in_force", "overridden" or "unusable"
     stored_model: str
@@ -76,14 +77,16 @@ def _standing(
         stored_key = "in_force"
     else:
         stored_key = "overridden" if chain.usable_key(row, found.address.value) else "unusable"
-    is_public = user.is_superuser or found.address.value == about.base_url
+    address = found.address
+    if not user.is_superuser:
+        address = address._replace(value=urlsplit(address.value).hostname or "")
     return Standing(
         about=about,
         connected=bool(route),
         metered=bool(route and route.metered),
         key_source=found.key.source if found.key.value else None,
         model=found.model,
-        address=found.address if is_public else Setting("", found.address.source),
+        address=address,
         address_is_fixed=editing.address_is_fixed(about),
         stored_key=stored_key,
         stored_model=about.short_name(row.model) if row else "",

@@ -48,6 +48,8 @@ def models(request: UserRequest, name: str = "", refused: forms.Form | None = No
     """`refused` is a form of the provider `name`, to show again with what was typed."""
     scope = _scope(request)
     seen = overview(request.user, scope)
+    if refused:  # on a phone, it is far down the page
+        next(iter(refused.fields.values())).widget.attrs["autofocus"] = True
 
     def form(kind: Any, standing: Standing) -> forms.Form:
         is_refused = isinstance(refused, kind) and standing.about.name == name
