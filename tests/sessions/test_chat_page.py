@@ -10,7 +10,7 @@ from tests.fixtures.learning import transition, verdict
 
 
 def answer(page, text):
-    expect(page.get_by_role("button", name="Send")).to_be_visible(timeout=20_000)
+    expect(page.get_by_role("button", name="Send")).to_be_visible()
     page.get_by_label("Your answer").fill(text)
     page.get_by_label("Your answer").press("Enter")
 
@@ -77,7 +77,7 @@ def test_stop_marks_the_reply_and_a_failure_offers_a_retry(chat, provider):
     answer(chat, "One of two")
     expect(chat.locator("[data-provisional] .prose")).to_have_text("Half")
     chat.get_by_role("button", name="Stop").click()
-    chat.get_by_text("You stopped this reply").wait_for()
+    expect(chat.locator("[data-id] .badge")).to_have_text("You stopped this reply")
 
     provider.replies("", failure="bad_key").replies("Here I am again.")
     answer(chat, "Go on")
