@@ -5,7 +5,7 @@ import logging
 import random
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TypeVar
 
@@ -22,6 +22,7 @@ from apps.generations.models import Generation
 from apps.generations.prices import Tariff
 from apps.providers import breaker, calls
 from apps.providers.errors import Failure, ProviderError
+from apps.providers.registry import most_output
 from apps.providers.types import Finish, Result, Route, Usage
 
 logger = logging.getLogger(__name__)
@@ -50,7 +51,8 @@ class Attempt:
             raise ProviderError(Failure.PAUSED, route.provider)
         try:
             tariff = action.tariff(route)
-            most = tariff.cost(call.most_usage)
+            output = most_output(route, call.max_tokens)
+            most = tariff.cost(replace(call.most_usage, output=output))
             row = ledger.open_row(action, route, call.purpose, most, call.likely_input)
         except BaseException:
             breaker.record(ticket, None)

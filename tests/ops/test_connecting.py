@@ -4,7 +4,7 @@ import threading
 
 import pytest
 
-from apps.generations.models import Generation
+from apps.generations.models import Generation, Price
 from apps.jobs.models import Job
 from apps.providers.local.files import DEFAULT
 from apps.providers.models import Connection, ListedModel
@@ -140,6 +140,13 @@ def test_staff_list_a_model_and_members_may_choose_it_if_it_has_a_price(superuse
     assert api.patch("/api/providers/openai", {"model": "gpt-priceless"}).status_code == 403
     chosen = api.patch("/api/providers/openai", {"model": "gpt-4.1-mini"}).json()
     assert (chosen["model"], chosen["model_source"]) == ("gpt-4.1-mini", "user")
+
+
+def test_the_room_that_a_model_gets_to_reason_is_held_against_the_budget(api, vendors):
+    script = vendors.connect("openai", model="gpt-next")
+    Price.objects.create(model="gpt-next", input=0, output=20_000)  # 2 cents a token, of $25
+    assert api.post("/api/providers/openai/test").json()["code"] == "budget_exceeded"
+    assert not script.requests
 
 
 def test_a_failed_download_goes_on_when_it_is_retried(superuser, hub, run_jobs):
