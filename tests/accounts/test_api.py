@@ -1,0 +1,72 @@
+"""What holds for every endpoint."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+from django.test import Client
+
+from apps.projects.models import Project
+from tests.fixtures.people import api_as
+
+
+def test_errors_have_a_code_and_a_detail(api, client):
+    for response, status in [
+        (client.get("/api/projects"), 401),
+        (api.get("/api/nothing"), 404),
+        (api.get("/api/projects/99999999999999999999999"), 404),
+        (api.post("/api/projects", {"topic": ""}), 400),
+        (api.post("/api/projects", "{", content_type="application/json"), 400),
+        (api.post("/api/projects", "[" * 100_000, content_type="application/json"), 400),
+        (api.put("/api/projects"), 405),
+    ]:
+        assert response.status_code == status and {"code", "detail"} <= response.json().keys()
+
+
+def test_a_list_is_followed_through_next(api):
+    for n in range(3):
+        api.post("/api/projects", {"topic": f"Topic {n}"})
+    first = api.get("/api/projects?limit=2").json()
+    assert first.keys() == {"results", "next"}
+    assert [p["topic"] for p in api.get(first["next"]).json()["results"]] == ["Topic 0"]
+
+
+def test_the_cookie_needs_a_csrf_token(user):
+    browser = Client(enforce_csrf_checks=True)
+    browser.force_login(user, "apps.accounts.backend.Backend")
+    assert browser.post("/api/projects", {"topic": "x"}).status_code == 403
+
+
+def test_a_key_repeated_at_the_same_moment_runs_once(make_learner, user, stranger):
+    http, once = make_learner(user).http, {"Idempotency-Key": "1"}
+    assert http.post("/api/projects", json={}, headers=once).status_code == 400
+
+    def create(_):
+        return http.post("/api/projects", json={"topic": "Sets"}, headers=once)
+
+    with ThreadPoolExecutor(6) as pool:
+        answers = {(r.status_code, r.json()["id"]) for r in pool.map(create, range(6))}
+    assert answers == {(201, Project.objects.get().pk)}
+    api_as(stranger).post("/api/projects", {"topic": "Own"}, headers=once)
+    assert Project.objects.count() == 2
+
+
+def test_the_rate_limit_is_per_token(api, user, settings):
+    settings.API_REQUESTS_A_MINUTE = 3
+    answers = [api.get("/api/me") for _ in range(4)]
+    assert [answer.status_code for answer in answers] == [200, 200, 200, 429]
+    assert answers[-1]["Retry-After"] and api_as(user).get("/api/me").status_code == 200
+
+
+@pytest.mark.parametrize("chunked", [False, True])
+def test_a_large_body_is_refused(make_learner, user, chunked):
+    body = b"x" * 2**21
+    response = make_learner(user).http.post(
+        "/api/projects", content=iter([body]) if chunked else body
+    )
+    assert (response.status_code, response.json()["code"]) == (413, "too_large")
+
+
+def test_probes_answer_under_any_host_name(server):
+    for path, status in [("/healthz", 200), ("/readyz", 200), ("/login", 400)]:
+        assert httpx.get(server + path, headers={"Host": "other.invalid"}).status_code == status

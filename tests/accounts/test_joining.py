@@ -1,0 +1,96 @@
+from io import StringIO
+
+import pytest
+from django.core.management import CommandError, call_command
+from django.test import Client
+
+from apps.accounts import joining
+from apps.accounts.models import Invite, Token, User
+from apps.quotas.limits import quota_of
+from tests.fixtures.people import PASSWORD
+
+
+def sign_up(link, name, **more):
+    form = {"username": name, "password1": PASSWORD, "password2": PASSWORD, **more}
+    return Client().post(link, form)
+
+
+def run(*args):
+    call_command(*args, stdout=(out := StringIO()))
+    return out.getvalue().splitlines()[-1]
+
+
+def test_the_first_link_creates_the_superuser_once(db):
+    link = joining.founding_invite().link
+    assert joining.founding_invite().link == link
+
+    joined = sign_up(link, "ana", organization_name="Los Pinos", timezone="America/Mexico_City")
+    ana = User.objects.get()
+    assert joined.url == "/welcome" and ana.is_superuser and ana.is_owner
+    assert (ana.organization.name, ana.timezone) == ("Los Pinos", "America/Mexico_City")
+    assert sign_up(link, "eve").status_code == 404 and joining.founding_invite() is None
+
+
+def test_an_invite_admits_as_many_as_it_was_made_for(user):
+    link = joining.invite(user.organization, uses=1).link
+    assert "already exists" in sign_up(link, "ANA").text
+    sign_up(link, "ben", timezone="../etc")
+    ben = User.objects.get(username="ben")
+    assert (ben.organization, ben.is_staff, ben.timezone) == (user.organization, False, "UTC")
+    assert sign_up(link, "eve").status_code == 404
+
+
+def test_an_expired_invite_admits_nobody(user):
+    link = joining.invite(user.organization).link
+    Invite.objects.update(expires_at=user.date_joined)
+    assert sign_up(link, "ben").status_code == 404
+
+
+def test_five_wrong_passwords_lock_that_name_until_a_reset(user, make_user, client):
+    def sign_in(name, password=PASSWORD):
+        return Client().post("/login", {"username": name, "password": password}).status_code
+
+    assert sign_in("Ana") == 302
+    for name in ("ana", "Ana", "ANA", "aNa", "anA"):
+        sign_in(name, "guess")
+    assert sign_in("ana") == 429 and sign_in(make_user("ben").username) == 302
+
+    user.refresh_from_db()
+    form = client.get(joining.password_link(user)).url
+    client.post(form, {"new_password1": "a new staircase", "new_password2": "a new staircase"})
+    assert sign_in("ana", "a new staircase") == 302
+
+
+def test_adduser_prints_a_link_that_works_once(db, client):
+    link = run("adduser", "ben", "--org", "Class 4", "--plan", "school", "--staff")
+    client.post(client.get(link).url, {"new_password1": PASSWORD, "new_password2": PASSWORD})
+
+    ben = User.objects.get()
+    assert ben.is_staff and ben.is_owner and not ben.is_superuser and ben.check_password(PASSWORD)
+    assert quota_of(ben.organization_id).plan_id == "school"
+    assert "expired" in Client().get(link).text
+
+
+@pytest.mark.parametrize("args", [["ANA"], ["two words"], ["ben", "--plan", "gold"]])
+def test_adduser_refuses_and_creates_nothing(user, args):
+    with pytest.raises(CommandError):
+        run("adduser", *args)
+    assert User.objects.count() == 1
+
+
+def test_a_token_is_stored_hashed_and_can_be_revoked(user, client, site):
+    secret = run("token", "ana")
+    bearer = {"Authorization": f"Bearer {secret}"}
+    assert client.get("/api/me", headers=bearer).json()["username"] == "ana"
+    assert secret not in str(list(Token.objects.values()))
+
+    site.post(f"/settings/tokens/{Token.objects.get().pk}/revoke")
+    assert client.get("/api/me", headers=bearer).status_code == 401
+
+
+def test_changing_the_password_needs_the_old_one(site, user):
+    new = {"new_password1": "a new staircase", "new_password2": "a new staircase"}
+    for old, changed in [("guess", False), (PASSWORD, True)]:
+        site.post("/settings/account/password", {"old_password": old, **new})
+        user.refresh_from_db()
+        assert user.check_password("a new staircase") is changed

@@ -1,0 +1,181 @@
+"""Structured calls as jobs make them: cache, validation, cost and quota."""
+
+from datetime import UTC, datetime
+from decimal import Decimal
+
+import pytest
+import time_machine
+from django.core.cache import cache, caches
+from pydantic import BaseModel
+
+from apps.generations import cache as answers
+from apps.generations.actions import acting, action_of, submit_action
+from apps.generations.call import Call, Unusable
+from apps.generations.gateway import ask
+from apps.generations.models import Generation, Price
+from apps.generations.prices import Tariff
+from apps.jobs import lifecycle
+from apps.jobs.kinds import KINDS, Kind
+from apps.providers.errors import NoProvider
+from apps.providers.types import Message, Usage
+from apps.quotas.models import Counter, Quota
+from apps.quotas.refusals import OverQuota
+from apps.quotas.standing import standing_of
+
+CALL = Call("greeting", "Greet.", [Message("user", "Hello")], max_tokens=1000)
+
+
+class Greeting(BaseModel):
+    words: str
+
+
+def greet(user, **options):
+    with acting(user, "generations") as action:
+        return ask(action, CALL, Greeting, **options)
+
+
+def used(user):
+    return standing_of(user, "generations").daily_used
+
+
+@pytest.fixture
+def greeter(provider):
+    return provider.answers({"words": "Hi"}, about="words", times=None)
+
+
+@pytest.fixture
+def submit(user, monkeypatch):
+    kind = Kind("Greeting", lambda run: ask(action_of(run), CALL, Greeting).value.model_dump())
+    monkeypatch.setitem(KINDS, "greet", kind)
+    return lambda **options: submit_action(user, "greet", {}, **options)
+
+
+def test_a_cache_hit_is_free_refunded_and_in_the_ledger(user, greeter, api):
+    greet(user)
+    assert greet(user).value.words == "Hi"
+    hit = api.get("/api/ai-generation/history").json()["results"][0]
+    assert (hit["provider"], hit["model"], hit["cost_usd"]) == ("cache", "cached", 0)
+    assert len(greeter.requests) == used(user) == 1
+    assert api.get("/api/ai-generation/stats").json()["cache_hits"] == 1
+
+
+def test_fresh_replaces_the_cached_answer(user, greeter):
+    greet(user)
+    greeter.answers({"words": "Hola"}, about="words")
+    assert greet(user, fresh=True).value.words == greet(user).value.words == "Hola"
+
+
+def test_an_organization_never_gets_anothers_answer(user, stranger, make_user, greeter):
+    greet(user)
+    assert not greet(stranger).cached and greet(make_user("ben")).cached
+
+
+def test_a_cached_answer_is_validated_on_the_way_out(user, greeter):
+    key = answers.cache_key(
+        user, greet(user).route, Call(**{**vars(CALL), "schema": Greeting.model_json_schema()})
+    )
+    assert answers.recall(key)
+    caches["generations"].set(key, '{"words": 5}')
+    assert not greet(user).cached
+
+
+def test_clearing_the_cache_leaves_other_keys(user, greeter):
+    greet(user)
+    cache.set("other", 1)
+    assert answers.clear() == 1 and cache.get("other") == 1 and not greet(user).cached
+
+
+def test_an_invalid_answer_is_paid_for_but_neither_cached_nor_counted(user, greeter):
+    greeter.answers({"words": 5}, about="words")
+    with pytest.raises(Unusable):
+        greet(user)
+    assert used(user) == 0 and standing_of(user, "generations").month_cost > 0
+    assert not greet(user).cached
+
+
+def test_one_repair_is_one_unit(user, greeter):
+    greeter.answers({"words": 5}, about="words")
+    answer = greet(user, repair=True)
+    assert "words: Input should be a valid string" in greeter.requests[1].text
+    assert used(user) == 1 and answer.cost_usd == sum(g.cost_usd for g in Generation.objects.all())
+
+
+def test_json_cut_by_the_token_limit_is_not_mended_into_an_answer(user, greeter):
+    greeter.answers('{"words": "Half a sent', about="words", finish="length")
+    with pytest.raises(Unusable, match="ran out of room"):
+        greet(user)
+
+
+@pytest.mark.parametrize("vendor", ["openai", "anthropic", "gemini"])
+def test_every_kind_of_token_is_billed_once(user, vendors, vendor):
+    usage = Usage(
+        input=1000, output=100, cache_read=4000, reasoning=0 if vendor == "anthropic" else 50
+    )
+    vendors.connect(vendor).answers({"words": "Hi"}, about="words", usage=usage, times=None)
+    listed = greet(user)
+    Price.objects.create(model=listed.model, input=2, output=10, cache_read=Decimal("0.5"))
+
+    expected = Decimal(2000 + 2000 + 1000 + 10 * usage.reasoning) / 10**6
+    assert greet(user, fresh=True).cost_usd == expected
+    assert standing_of(user, "generations").month_cost == expected + listed.cost_usd
+    assert {row.tokens_used for row in Generation.objects.all()} == {usage.total}
+
+
+def test_list_prices_charge_cached_tokens_less_and_reasoning_as_output():
+    cost = Tariff("anthropic", "claude-haiku-5-5").cost
+    assert cost(Usage(cache_read=1000)) < cost(Usage(input=1000)) < cost(Usage(cache_write=1000))
+    assert cost(Usage(reasoning=1000)) == cost(Usage(output=1000))
+
+
+def test_an_unknown_price_is_not_free(user, vendors, api):
+    vendors.connect("compatible").answers({"words": "Hi"}, about="words")
+    assert greet(user).cost_usd is None
+    assert api.get("/api/ai-generation/history").json()["results"][0]["cost_usd"] is None
+    assert api.get("/api/ai-generation/stats").json()["unpriced_calls"] == 1
+
+
+def test_a_call_that_spans_the_months_end_is_billed_to_the_month_it_began_in(user, provider):
+    with time_machine.travel(datetime(2027, 3, 31, 23, 59, 58, tzinfo=UTC)) as clock:
+        provider.answers(lambda _: clock.shift(5) or {"words": "Hi"}, about="words")
+        greet(user)
+        assert standing_of(user, "generations").month_cost == used(user) == 0
+    march = Counter.objects.get(meter="money")
+    assert "2027-03" in march.key and march.used > 0 and march.held == 0
+
+
+def test_a_job_is_refused_before_it_is_queued(user, submit, vendors, published, api):
+    with pytest.raises(NoProvider):
+        submit()
+    vendors.connect("openai")
+    Quota.objects.update_or_create(
+        organization=user.organization, defaults={"monthly_budget": "0.0001"}
+    )
+    with pytest.raises(OverQuota, match="budget"):
+        submit()
+    assert not published and used(user) == 0
+    assert not api.get("/api/ai-generation/quota").json()["can_generate"]
+
+
+def test_a_failed_job_is_refunded_and_its_retry_is_counted(user, submit, greeter, run_jobs):
+    greeter.fails(failure="no_credit", times=1)
+    job = submit()
+    assert used(user) == 1
+    run_jobs()
+    assert used(user) == 0
+    lifecycle.retry(job)
+    run_jobs()
+    job.refresh_from_db()
+    assert job.result == {"words": "Hi"} and used(user) == 1
+
+
+def test_a_job_cancelled_before_any_call_is_refunded(user, submit, greeter):
+    lifecycle.cancel(submit())
+    assert used(user) == 0
+
+
+def test_a_named_provider_never_falls_back(submit, greeter, vendors, run_jobs):
+    vendors.connect("anthropic").fails(failure="bad_key")
+    job = submit(provider="claude")
+    run_jobs()
+    job.refresh_from_db()
+    assert job.error_code == "bad_key" and not greeter.requests
