@@ -55,14 +55,17 @@ class Server(uvicorn.Server):
 
 def serve(host: str, port: int, say: Callable[[str], None]) -> None:
     listener = _listen(host, port)
+    host, port = listener.getsockname()[:2]
     if not settings.PUBLIC_URL:
-        _live_at(*listener.getsockname()[:2])
+        _live_at(host, port)
     recover_orphans()
     invite = founding_invite()
     connection.close()
     reverse("accounts:login")  # imports every view now, and not on the event loop
 
     def announce() -> None:
+        if (address := f"http://{_in_url(host)}:{port}") != settings.BASE_URL:
+            say(f"Listening on {address}")
         if invite:
             say(f"Peldaño is ready. Create your account with this one-time link:\n{invite.link}")
         else:
@@ -96,13 +99,17 @@ def _live_at(host: str, port: int) -> None:
         # Any of the machine's names may lead here. No link is ever built from the Host header.
         settings.ALLOWED_HOSTS = ["*"]
         host = "127.0.0.1"
-    host = f"[{host}]" if ":" in host else host
+    host = _in_url(host)
     settings.BASE_URL = f"http://{host}:{port}"
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
     settings.CSRF_TRUSTED_ORIGINS = [settings.BASE_URL]
     draft = settings.ADDRESS_FILE.with_suffix(f".{os.getpid()}")
     draft.write_text(settings.BASE_URL, encoding="utf-8")
     draft.replace(settings.ADDRESS_FILE)
+
+
+def _in_url(host: str) -> str:
+    return f"[{host}]" if ":" in host else host
 
 
 def _start_background_work() -> None:
