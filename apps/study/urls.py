@@ -1,7 +1,5 @@
 from django.urls import include, path
 
 app_name = "study"
-urlpatterns = [
-    path("", include("apps.study.grading.urls")),
-    path("", include("apps.study.speech.urls")),
-]
+_PARTS = ("cards", "reviews", "grading", "questions", "guide", "speech", "progress")
+urlpatterns = [path("", include(f"apps.study.{part}.urls")) for part in _PARTS]

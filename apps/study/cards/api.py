@@ -1,0 +1,203 @@
+from dataclasses import replace
+from typing import Any
+
+from django.http import HttpResponse
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.core.limits import accepts_upload
+from apps.jobs.api import AcceptedSerializer, accepted
+from apps.projects.models import TITLE_LENGTH
+from apps.study.access import ProjectView, StudyView, id_field
+from apps.study.anki.export import export_cards
+from apps.study.cards import collection
+from apps.study.cards.draft import Draft
+from apps.study.cards.sources import KINDS, source_of
+from apps.study.cards.suggest import request_cards
+from apps.study.cards.table import LARGEST_FILE
+from apps.study.cards.vocabulary import add_vocabulary
+from apps.study.models import Card
+
+_DECISIONS = [Card.Status.ACTIVE, Card.Status.SUSPENDED, Card.Status.REJECTED]
+
+
+class CardSerializer(serializers.ModelSerializer[Card]):
+    project_id = serializers.IntegerField(read_only=True)
+    kind = serializers.ChoiceField(["basic", "cloze"], read_only=True)
+    tags = serializers.ListField(child=serializers.CharField(allow_blank=True), required=False)
+
+    class Meta:
+        model = Card
+        read_only_fields = (
+            *("id", "status", "origin", "source_url", "method"),
+            *("due_on", "stability", "difficulty", "reviewed_at", "created_at"),
+        )
+        fields = (
+            *read_only_fields,
+            *("project_id", "kind", "front", "back", "extra", "tags", "subtopic"),
+        )
+
+
+class CardChangeSerializer(CardSerializer):
+    status = serializers.ChoiceField(_DECISIONS, required=False)
+
+
+class CardsQuery(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(
+        Card.Status.choices, required=False, help_text="All but the rejected ones if left out."
+    )
+    q = serializers.CharField(max_length=TITLE_LENGTH, default="", allow_blank=True)
+
+
+class CardDecisionSerializer(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(_DECISIONS, write_only=True)
+    ids = serializers.ListField(
+        child=id_field(),
+        max_length=500,
+        required=False,
+        write_only=True,
+        help_text="Every candidate if left out.",
+    )
+    changed = serializers.IntegerField(read_only=True)
+
+
+class CardSourceSerializer(serializers.Serializer[Any]):
+    session_id = id_field(required=False)
+    conversation_id = id_field(required=False)
+    material_id = id_field(required=False)
+
+    def validate(self, given: dict[str, int]) -> dict[str, int]:
+        if len(given) != 1:
+            raise serializers.ValidationError(
+                _("Give one of session_id, conversation_id and material_id.")
+            )
+        return given
+
+
+class VocabularyCardsSerializer(serializers.Serializer[Any]):
+    conversation_id = id_field()
+    both_ways = serializers.BooleanField(default=False)
+
+
+class CardFileSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField()
+
+
+class CardRowProblemSerializer(serializers.Serializer[Any]):
+    row = serializers.IntegerField()
+    detail = serializers.CharField()
+
+
+class ImportedCardsSerializer(serializers.Serializer[Any]):
+    added = serializers.IntegerField()
+    duplicates = serializers.IntegerField()
+    row_problems = CardRowProblemSerializer(many=True)
+
+
+def _drafted(draft: Draft, fields: dict[str, Any]) -> Draft:
+    given = {name: fields[name] for name in ("front", "back", "extra", "tags") if name in fields}
+    return replace(draft, **given)
+
+
+class Cards(ProjectView):
+    serializer_class = CardSerializer
+
+    @extend_schema(
+        operation_id="cards_list", parameters=[CardsQuery], responses=CardSerializer(many=True)
+    )
+    def get(self, request: Request, project_id: int) -> Response:
+        cards, query = self.get_object().cards, self.query(CardsQuery)
+        if "status" in query:
+            cards = cards.filter(status=query["status"])
+        else:
+            cards = cards.exclude(status=Card.Status.REJECTED)
+        return self.listed(collection.search(cards, query["q"]), CardSerializer)
+
+    @extend_schema(responses={201: CardSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """A `front` with several gap numbers makes a card for each; this returns the first."""
+        project, fields = self.get_object(), self.valid(CardSerializer)
+        draft = _drafted(Draft(""), fields)
+        cards = collection.write_card(project, draft, fields.get("subtopic", ""))
+        return Response(CardSerializer(cards[0]).data, 201)
+
+
+class CardDetail(StudyView):
+    queryset = Card.objects.all()
+    serializer_class = CardSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(CardSerializer(self.get_object()).data)
+
+    @extend_schema(request=CardChangeSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Edit a card, or accept (`active`), pause or reject it."""
+        card, fields = self.get_object(), self.valid(CardChangeSerializer, partial=True)
+        if fields.keys() - {"status"}:
+            subtopic = fields.get("subtopic", card.subtopic)
+            collection.edit_card(card, _drafted(card.draft, fields), subtopic)
+        if "status" in fields:
+            collection.set_status(Card.objects.filter(pk=pk), fields["status"])
+        return self.get(request, pk)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        self.get_object().delete()
+        return Response(status=204)
+
+
+class Decide(ProjectView):
+    serializer_class = CardDecisionSerializer
+
+    def post(self, request: Request, project_id: int) -> Response:
+        """Accept, pause or reject many cards at once."""
+        cards, fields = self.get_object().cards, self.valid(CardDecisionSerializer)
+        which = {"pk__in": fields["ids"]} if "ids" in fields else {"status": Card.Status.CANDIDATE}
+        return Response({"changed": collection.set_status(cards.filter(**which), fields["status"])})
+
+
+class Generate(ProjectView):
+    @extend_schema(request=CardSourceSerializer, responses={202: AcceptedSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Suggest cards from all of one source. They arrive with the status `candidate`."""
+        project, given = self.get_object(), self.valid(CardSourceSerializer)
+        kind = next(kind for kind in KINDS if f"{kind}_id" in given)
+        return accepted(request_cards(project, source_of(self.user, kind, given[f"{kind}_id"])))
+
+
+class Vocabulary(ProjectView):
+    @extend_schema(request=VocabularyCardsSerializer, responses=ImportedCardsSerializer)
+    def post(self, request: Request, project_id: int) -> Response:
+        project, fields = self.get_object(), self.valid(VocabularyCardsSerializer)
+        chat = source_of(self.user, "conversation", fields["conversation_id"]).item
+        imported = add_vocabulary(project, chat, fields["both_ways"])
+        return Response(ImportedCardsSerializer(imported).data)
+
+
+@accepts_upload(LARGEST_FILE)
+class Import(ProjectView):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=CardFileSerializer, responses=ImportedCardsSerializer)
+    def post(self, request: Request, project_id: int) -> Response:
+        project, file = self.get_object(), self.valid(CardFileSerializer)["file"]
+        return Response(ImportedCardsSerializer(collection.import_cards(project, file.read())).data)
+
+
+class Export(ProjectView):
+    extension = "apkg"
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, project_id: int) -> HttpResponse:
+        return export_cards(self.get_object(), self.extension)
+
+
+class ExportText(Export):
+    extension = "txt"
+
+    @extend_schema(responses={(200, "text/plain"): str})
+    def get(self, request: Request, project_id: int) -> HttpResponse:
+        return super().get(request, project_id)

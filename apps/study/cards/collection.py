@@ -1,0 +1,142 @@
+"""Adding cards to a project, changing them, and deciding on suggested ones."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from apps.core.errors import Conflict
+from apps.projects.models import TITLE_LENGTH, Project
+from apps.study.cards.draft import Draft, asks_the_same, checked
+from apps.study.cards.table import Problem, read_cards
+from apps.study.models import Card
+
+_BATCH = 500
+_TEXT_FIELDS = ["front", "back", "extra", "tags", "question_key", "answer_key", "subtopic"]
+
+
+@dataclass(frozen=True)
+class Imported:
+    added: int
+    duplicates: int
+    row_problems: Sequence[Problem] = ()
+
+
+def new_card(project: Project, draft: Draft, **fields: Any) -> Card:
+    card = Card(project=project, owner_id=project.owner_id, **fields)
+    card.draft = draft
+    return card
+
+
+def lock(project: Project) -> None:
+    """Writers to one project take turns, so that none misses another's duplicate."""
+    Project.objects.select_for_update(no_key=True).filter(pk=project.pk).first()
+
+
+@transaction.atomic
+def add_new(project: Project, cards: Sequence[Card]) -> list[Card]:
+    """Store those that the project does not have yet."""
+    lock(project)
+    fresh: dict[tuple[str, str], Card] = {}
+    for card in cards:
+        fresh.setdefault((card.question_key, card.answer_key), card)
+    for start in range(0, len(cards), _BATCH):
+        keys = [card.question_key for card in cards[start : start + _BATCH]]
+        known = project.cards.filter(question_key__in=keys)
+        # The learner's own card takes the place of a suggestion that they had turned down.
+        for pk, status, *both in known.values_list("pk", "status", "question_key", "answer_key"):
+            if status == Card.Status.REJECTED and _is_own(fresh.get((both[0], both[1]))):
+                Card.objects.filter(pk=pk).delete()
+            else:
+                fresh.pop((both[0], both[1]), None)
+    return Card.objects.bulk_create(fresh.values(), _BATCH)
+
+
+def _is_own(card: Card | None) -> bool:
+    return card is not None and card.origin in (Card.Origin.TYPED, Card.Origin.FILE)
+
+
+@transaction.atomic
+def suggest(project: Project, cards: Sequence[Card]) -> list[Card]:
+    """Store a model's cards, except rewordings of any that the project has, or has rejected."""
+    lock(project)
+    alike = Q(question_key__in=[card.question_key for card in cards])
+    alike |= Q(answer_key__in=[card.answer_key for card in cards])
+    known, kept = list(project.cards.filter(alike)), []
+    for card in cards:
+        if not any(_repeats(card, other) for other in known):
+            known.append(card)
+            kept.append(card)
+    return Card.objects.bulk_create(kept)
+
+
+def _repeats(card: Card, other: Card) -> bool:
+    return card.question_key == other.question_key or (
+        card.answer_key == other.answer_key
+        and asks_the_same(card.draft.question, other.draft.question)
+    )
+
+
+def write_card(project: Project, draft: Draft, subtopic: str = "") -> list[Card]:
+    """A text with several gap numbers becomes several cards."""
+    cards = [new_card(project, each, subtopic=subtopic) for each in checked(draft)]
+    if added := add_new(project, cards):
+        return added
+    raise _duplicate()
+
+
+@transaction.atomic
+def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
+    """The card keeps its schedule and its identity in Anki; a new gap number is a new card."""
+    first, *others = checked(draft)
+    lock(card.project)
+    card.draft, card.subtopic, card.seen_at = first, subtopic, timezone.now()
+    twins = card.project.cards.filter(question_key=card.question_key, answer_key=card.answer_key)
+    twins.filter(status=Card.Status.REJECTED).exclude(pk=card.pk).delete()
+    if twins.exclude(pk=card.pk).exists():
+        raise _duplicate()
+    # Anki compares whole seconds, and ignores a note that is not later than its own.
+    card.edited_at = max(card.seen_at, card.edited_at + timedelta(seconds=1))
+    card.save(update_fields=[*_TEXT_FIELDS, "edited_at", "seen_at"])
+    card.reviews.update(subtopic=subtopic)
+    same = {name: getattr(card, name) for name in ("status", "origin", "source_url", "method")}
+    add_new(card.project, [new_card(card.project, d, subtopic=subtopic, **same) for d in others])
+    return card
+
+
+def _duplicate() -> Conflict:
+    return Conflict("duplicate_card", _("This project already has that card."))
+
+
+def set_status(cards: QuerySet[Card], status: str) -> int:
+    """Accept, reject, pause or resume. To judge a suggestion is to read its answer."""
+    with transaction.atomic():
+        cards.filter(status=Card.Status.CANDIDATE).update(seen_at=timezone.now())
+        return cards.update(status=status)
+
+
+def import_cards(project: Project, data: bytes) -> Imported:
+    table = read_cards(data)
+    cards = [
+        new_card(project, draft, subtopic=subtopic[:TITLE_LENGTH], origin=Card.Origin.FILE)
+        for draft, subtopic in table.entries
+    ]
+    added = len(add_new(project, cards))
+    return Imported(added, len(cards) - added, table.problems)
+
+
+def count_by_status(project: Project) -> dict[str, int]:
+    counted: Iterable[Any] = project.cards.values_list("status").annotate(Count("pk"))
+    return dict.fromkeys(Card.Status.values, 0) | dict(counted)
+
+
+def search(cards: QuerySet[Card], text: str) -> QuerySet[Card]:
+    if not text:
+        return cards
+    fields = ("front", "back", "subtopic", "tags")
+    return cards.filter(Q(*((f"{name}__icontains", text) for name in fields), _connector=Q.OR))

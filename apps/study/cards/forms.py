@@ -1,0 +1,61 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from apps.projects.models import TITLE_LENGTH, Project
+from apps.study.cards.draft import Draft, split_tags
+
+
+def lines(rows: int, **attrs: Any) -> forms.Textarea:
+    return forms.Textarea({"rows": rows, **attrs})
+
+
+SUBTOPIC_INPUT = forms.TextInput({"list": "subtopics", "autocomplete": "off"})
+
+
+class CardForm(forms.Form):
+    front = forms.CharField(
+        label=_("Question"),
+        widget=lines(3, autofocus=True),
+        help_text=_("Or a sentence with a gap: The capital of Peru is {{c1::Lima}}. Maths: $x^2$."),
+    )
+    back = forms.CharField(
+        label=_("Answer"),
+        required=False,
+        widget=lines(2),
+        help_text=_("Short enough to type. A sentence with a gap needs none."),
+    )
+    extra = forms.CharField(
+        label=_("Note"),
+        required=False,
+        widget=lines(2),
+        help_text=_("Shown with the answer, and never graded."),
+    )
+    subtopic = forms.CharField(
+        label=_("Subtopic"), required=False, max_length=TITLE_LENGTH, widget=SUBTOPIC_INPUT
+    )
+    tags = forms.CharField(label=_("Tags"), required=False, help_text=_("Separated by commas."))
+
+    @property
+    def draft(self) -> Draft:
+        given = self.cleaned_data
+        return Draft(given["front"], given["back"], given["extra"], split_tags(given["tags"]))
+
+
+class FileForm(forms.Form):
+    file = forms.FileField(
+        label=_("CSV or text file"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,text/*"})
+    )
+
+
+class DestinationForm(forms.Form):
+    """Where the cards of an imported chat go, since a chat need not belong to a project."""
+
+    project = forms.ModelChoiceField(
+        Project.objects.none(), label=_("Project"), required=False, empty_label=_("A new project")
+    )
+
+    def __init__(self, projects: Any, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["project"].queryset = projects  # type: ignore[attr-defined]

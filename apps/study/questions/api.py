@@ -1,0 +1,205 @@
+from typing import Any
+
+from drf_spectacular.utils import extend_schema, extend_schema_field
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from apps.jobs.api import AcceptedSerializer, accepted
+from apps.study.access import ProjectView, StudyView, id_field
+from apps.study.cards.api import CardSerializer
+from apps.study.grading.types import LONGEST_ANSWER
+from apps.study.models import PracticeAnswer, PracticeTest, Question
+from apps.study.questions import bank, practice
+
+
+class StudyQuestionSerializer(serializers.ModelSerializer[Question]):
+    class Meta:
+        model = Question
+        fields = ("id", "kind", "difficulty", "subtopic", "text", "answer", "edited")
+        read_only_fields = ("edited",)
+
+
+class QuestionCountSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(
+        min_value=1, max_value=bank.MOST_AT_ONCE, default=bank.USUAL_COUNT
+    )
+
+
+class NewTestSerializer(serializers.Serializer[Any]):
+    count = serializers.IntegerField(
+        min_value=1, max_value=practice.LONGEST_TEST, default=practice.USUAL_LENGTH
+    )
+    difficulty = serializers.ChoiceField(Question.Difficulty.choices, required=False)
+
+
+class TestQuestionSerializer(serializers.ModelSerializer[PracticeAnswer]):
+    """`expected` and the verdict are null until the whole test is graded."""
+
+    expected = serializers.CharField(allow_null=True)
+    verdict = serializers.ChoiceField(PracticeAnswer.Verdict.choices, allow_null=True)
+    decided_by = serializers.ChoiceField(PracticeAnswer.Decider.choices, allow_null=True)
+    feedback = serializers.CharField(allow_null=True)
+    _SECRET = ("expected", "verdict", "decided_by", "feedback")
+
+    class Meta:
+        model = PracticeAnswer
+        fields = (
+            *("id", "kind", "difficulty", "subtopic", "question", "answer", "appealed"),
+            *("expected", "verdict", "decided_by", "feedback"),
+        )
+
+    def to_representation(self, row: PracticeAnswer) -> dict[str, Any]:
+        fields = super().to_representation(row)
+        return fields if row.test.graded_at else fields | dict.fromkeys(self._SECRET)
+
+
+class TestScoreSerializer(serializers.Serializer[Any]):
+    points = serializers.FloatField()
+    total = serializers.IntegerField()
+    undecided = serializers.IntegerField()
+    self_graded = serializers.IntegerField()
+
+
+class PracticeTestSerializer(serializers.ModelSerializer[PracticeTest]):
+    status = serializers.ChoiceField(["open", "grading", "graded"])
+    job_id = serializers.IntegerField(allow_null=True)
+    score = serializers.SerializerMethodField()
+    questions = TestQuestionSerializer(source="answers", many=True)
+
+    class Meta:
+        model = PracticeTest
+        fields = ("id", "status", "job_id", "score", "questions", "created_at")
+
+    @extend_schema_field(TestScoreSerializer(allow_null=True))
+    def get_score(self, test: PracticeTest) -> Any:
+        score = practice.score_of(test)
+        return score and vars(score)
+
+
+class GivenAnswerSerializer(serializers.Serializer[Any]):
+    id = id_field()
+    answer = serializers.CharField(max_length=LONGEST_ANSWER, allow_blank=True)
+
+
+class GivenAnswersSerializer(serializers.Serializer[Any]):
+    answers = serializers.ListField(
+        child=GivenAnswerSerializer(), max_length=practice.LONGEST_TEST, default=list
+    )
+
+
+class OwnVerdictSerializer(serializers.Serializer[Any]):
+    verdict = serializers.ChoiceField(practice.OWN_VERDICTS)
+
+
+class MissedCardsSerializer(serializers.Serializer[Any]):
+    cards = CardSerializer(many=True)
+
+
+class Questions(ProjectView):
+    serializer_class = StudyQuestionSerializer
+
+    @extend_schema(operation_id="questions_list", responses=StudyQuestionSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        return self.listed(self.get_object().questions.all(), StudyQuestionSerializer)
+
+    @extend_schema(responses={201: StudyQuestionSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        question = Question(project=self.get_object(), owner=self.user)
+        bank.save_question(question, **self.valid(StudyQuestionSerializer))
+        return Response(StudyQuestionSerializer(question).data, 201)
+
+
+class Generate(ProjectView):
+    @extend_schema(request=QuestionCountSerializer, responses={202: AcceptedSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        """Replace the generated questions. Those with `edited` are never touched."""
+        project = self.get_object()
+        return accepted(bank.request_questions(project, **self.valid(QuestionCountSerializer)))
+
+
+class QuestionDetail(StudyView):
+    queryset = Question.objects.all()
+    serializer_class = StudyQuestionSerializer
+
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(StudyQuestionSerializer(self.get_object()).data)
+
+    def patch(self, request: Request, pk: int) -> Response:
+        question = self.get_object()
+        bank.save_question(question, **self.valid(StudyQuestionSerializer, partial=True))
+        return Response(StudyQuestionSerializer(question).data)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        self.get_object().delete()
+        return Response(status=204)
+
+
+class Tests(ProjectView):
+    @extend_schema(operation_id="tests_list", responses=PracticeTestSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        tests = self.get_object().tests.prefetch_related("answers")
+        return self.listed(tests, PracticeTestSerializer)
+
+    @extend_schema(request=NewTestSerializer, responses={201: PracticeTestSerializer})
+    def post(self, request: Request, project_id: int) -> Response:
+        test = practice.start_test(self.get_object(), **self.valid(NewTestSerializer))
+        return Response(PracticeTestSerializer(test).data, 201)
+
+
+class TestView(StudyView):
+    queryset = PracticeTest.objects.all()
+    serializer_class = PracticeTestSerializer
+
+    def given(self) -> dict[int, str]:
+        return {row["id"]: row["answer"] for row in self.valid(GivenAnswersSerializer)["answers"]}
+
+
+class TestDetail(TestView):
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(PracticeTestSerializer(self.get_object()).data)
+
+    @extend_schema(request=GivenAnswersSerializer)
+    def patch(self, request: Request, pk: int) -> Response:
+        """Keep answers without handing the test in."""
+        practice.save_answers(self.get_object(), self.given())
+        return self.get(request, pk)
+
+    def delete(self, request: Request, pk: int) -> Response:
+        self.get_object().delete()
+        return Response(status=204)
+
+
+class Submit(TestView):
+    @extend_schema(request=GivenAnswersSerializer, responses={202: AcceptedSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        return accepted(practice.hand_in(self.get_object(), self.given()))
+
+
+class ReviewMissed(TestView):
+    @extend_schema(request=None, responses=MissedCardsSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        """Make cards of the questions that were missed."""
+        cards = practice.review_missed(self.get_object())
+        return Response(MissedCardsSerializer({"cards": cards}).data)
+
+
+class AnswerView(StudyView):
+    queryset = PracticeAnswer.objects.all()
+    owner_field = "test__owner"
+    serializer_class = TestQuestionSerializer
+
+
+class AppealAnswer(AnswerView):
+    @extend_schema(request=None)
+    def post(self, request: Request, pk: int) -> Response:
+        practice.appeal(self.get_object())
+        return Response(TestQuestionSerializer(self.get_object()).data)
+
+
+class MarkAnswer(AnswerView):
+    @extend_schema(request=OwnVerdictSerializer)
+    def post(self, request: Request, pk: int) -> Response:
+        row = self.get_object()
+        practice.mark_own(row, **self.valid(OwnVerdictSerializer))
+        return Response(TestQuestionSerializer(row).data)

@@ -1,0 +1,122 @@
+"""One review: answer, perhaps appeal, rate, perhaps undo."""
+
+from dataclasses import asdict
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError, Conflict
+from apps.study import marking
+from apps.study.models import A_DAY, Card, Review
+from apps.study.progress.lessons import last_lesson
+from apps.study.progress.methods import update_recall
+from apps.study.reviews import schedule
+from apps.study.reviews.queue import now_for
+from apps.study.reviews.schedule import Memory, Rating
+
+LONGEST_THINKING = 180  # seconds; beyond that, the learner had walked away
+
+
+def answer_card(card: Card, answer: str, seconds: int = 0) -> Review:
+    """Grade an answer; an empty one only turns the card over. The first answer is what counts."""
+    review, created = _open(card, answer.strip(), max(0, min(seconds, LONGEST_THINKING)))
+    if created and review.answer:
+        _change(review, **marking.as_fields(marking.grade_of(review)))
+    return review
+
+
+@transaction.atomic
+def _open(card: Card, answer: str, seconds: int) -> tuple[Review, bool]:
+    card = _locked(card.pk)
+    if card.status != Card.Status.ACTIVE:
+        raise Conflict("card_not_active", _("This card is not in review. Accept or resume it."))
+    if waiting := card.reviews.filter(rating=None).first():
+        return waiting, False
+    now = now_for(card.owner)
+    lesson = last_lesson(card.project_id, card.subtopic)
+    delayed = now - max(card.seen_at, lesson.at if lesson else card.seen_at) >= A_DAY
+    method = card.method or (lesson.method if lesson else "")
+    tests_method = delayed and method and not card.reviews.filter(delayed=True).exists()
+    Card.objects.filter(pk=card.pk).update(seen_at=now)
+    review = card.reviews.create(
+        owner=card.owner,
+        project=card.project,
+        subtopic=card.subtopic,
+        question=card.draft.question,
+        expected=card.draft.answer,
+        answer=answer,
+        verdict=Review.Verdict.UNSURE,
+        day=now.date(),
+        seconds=seconds,
+        first=card.due_on is None,
+        delayed=delayed,
+        method=method if tests_method else "",
+    )
+    return review, True
+
+
+def appeal(review: Review) -> Review:
+    if review.rating:
+        raise _already_rated()
+    _change(review, **marking.appealed_fields(review))
+    return review
+
+
+def outcomes(review: Review) -> dict[Rating, Memory]:
+    """What each rating would do to the card."""
+    at = _answered_at(review)
+    return {rating: schedule.after(review.card.memory, rating, at) for rating in Rating}
+
+
+@transaction.atomic
+def rate(review: Review, rating: int | None = None) -> Review:
+    """Schedule the card by the learner's rating, or else by the one that the verdict proposes."""
+    rating = rating or review.proposed_rating
+    if rating is None:
+        raise AppError("rating_needed", _("Compare the two answers and give a rating from 1 to 4."))
+    card = review.card = _locked(review.card_id)
+    before = {name: value and str(value) for name, value in asdict(card.memory).items()}
+    if not _change(review, rating=rating, before=before):
+        raise _already_rated()
+    memory = schedule.after(card.memory, Rating(rating), _answered_at(review))
+    Card.objects.filter(pk=card.pk).update(**asdict(memory))
+    card.refresh_from_db()
+    if review.method:
+        update_recall(card.owner)
+    return review
+
+
+@transaction.atomic
+def undo(review: Review) -> Review:
+    """Take back the rating of a card's latest review. The answer and its verdict stay."""
+    card = _locked(review.card_id)
+    review.refresh_from_db()  # also forgets the card as it was loaded
+    if not review.rating or card.reviews.filter(pk__gt=review.pk).exists():
+        raise Conflict("nothing_to_undo", _("Only a card's latest rating can be undone."))
+    Card.objects.filter(pk=card.pk).update(**review.before)
+    review.rating = review.before = None
+    review.save(update_fields=["rating", "before"])
+    if review.method:
+        update_recall(card.owner)
+    return review
+
+
+def _change(review: Review, **fields: object) -> bool:
+    changed = Review.objects.filter(pk=review.pk, rating=None).update(**fields)
+    if changed:
+        vars(review).update(fields)
+    return bool(changed)
+
+
+def _answered_at(review: Review) -> datetime:
+    return review.created_at.astimezone(ZoneInfo(review.owner.timezone))
+
+
+def _locked(card_id: int) -> Card:
+    return Card.objects.select_for_update().get(pk=card_id)
+
+
+def _already_rated() -> Conflict:
+    return Conflict("already_rated", _("This review already has its rating. Undo that first."))

@@ -1,0 +1,15 @@
+from django.urls import path
+
+from apps.study.reviews import api, pages
+
+urlpatterns = [
+    path("review", pages.review, name="review"),
+    path("review/<int:project_id>", pages.review, name="review"),
+    path("api/reviews", api.Reviews.as_view()),
+    path("api/reviews/queue", api.Today.as_view()),
+    path("api/cards/<int:pk>/answer", api.AnswerCard.as_view()),
+    path("api/reviews/<int:pk>/rate", api.Rate.as_view()),
+    path("api/reviews/<int:pk>/appeal", api.Appeal.as_view()),
+    path("api/reviews/<int:pk>/undo", api.Undo.as_view()),
+    path("api/projects/<int:project_id>/plan", api.Plan.as_view()),
+]
