@@ -118,6 +118,8 @@ en | m*a | a·m
 es | 1/x | x^-1
 en | H₂O | h2o
 en | DNA | dna
+en | T4 | t4
+en | 3/4 | 75% | What fraction is left?
 en | No | NO
 en | Au | au | What is the symbol for gold?
 en | T cell | t cell
@@ -156,6 +158,9 @@ en | 5 mg | 5 g
 en | 5 mg | 5 Mg
 en | 5 mg | 5 ml
 en | 6 m² | 6 m
+en | 2 m² | 200 cm
+en | 0.5x | 0.25x
+en | 56 | 54!
 en | 1 m² | 100 cm²
 en | 10 m/s | 10 km/h
 en | 100 °C | 100 °F
@@ -194,6 +199,7 @@ en | 100 mg/dL | 5.5 mmol/L
 en | 100 °C | 100°
 en | 5 K | 5 °C | By how much does the temperature rise?
 en | 5 MW | 5 mw
+en | 2 h | 120 m
 en | 5 mg | 5
 en | 50% | 50
 en | 60 | 60 hours | How many minutes are in an hour?

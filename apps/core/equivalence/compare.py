@@ -13,6 +13,7 @@ from apps.core.equivalence.relation import Relation, agreed
 _NAMED = re.compile(r"([A-Za-z])'*(?:\([a-z]\))? ?= ?(?=[^=]+$)")
 # Ranges, dates, decades and codes: 1914-18, 12/10/1492, 1960s, 007.
 _NO_AMOUNT = re.compile(r"[0-9.,]+-[0-9.,]+( ?[^\W\d]{2,})?|\d+([-/])\d+\2\d+|\d+0s|0\d+")
+_MAY_BE_FACTORIAL = re.compile(r"\b(1?\d|[a-z])!|\)!")
 _MAY_BE_LIST = re.compile(r"[1-9]\d*,(\d{1,2}|\d{4,})")
 
 
@@ -40,7 +41,7 @@ def compare(
         return Relation.UNDECIDED
     is_open = (
         asked.allows_many_answers
-        or answer.rstrip().endswith("!")  # a factorial, perhaps
+        or _MAY_BE_FACTORIAL.search(answer)
         or (lang == "en" and _MAY_BE_LIST.fullmatch(meant))
     )
     return Relation.UNDECIDED if relation == Relation.DIFFERENT and is_open else relation
@@ -105,7 +106,12 @@ def _are_near(expected: Node, answer: Node) -> bool:
     if meant is not None and typed is not None:
         rounded = _has_decimals(expected) or _has_decimals(answer)
         return rounded and abs(meant - typed) <= abs(meant) * quantities.NEAR
-    return _has_decimals(expected) != _has_decimals(answer)
+    pairs = (expected, answer), (answer, expected)
+    return any(_has_decimals(one) and _has_division(other) for one, other in pairs)
+
+
+def _has_division(node: Node) -> bool:
+    return (node.kind == "power" and node.parts[1].value < 0) or any(map(_has_division, node.parts))
 
 
 def _has_decimals(node: Node) -> bool:

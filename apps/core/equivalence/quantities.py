@@ -15,7 +15,11 @@ NEAR = Fraction(1, 40)  # 10 for 9.81, 1.6 km for a mile, 1,024 bytes for a kB
 NEAR_FOR_ESTIMATE = Fraction(1, 3)
 _CURRENCY_FIRST = re.compile(r"^(-?)([$€£]) ?(.+)")
 _SCALES = {(("degC", 1),), (("degF", 1),), (("kelvin", 1),)}
-_DEGREE = (("degree", 1),)
+# "100°" may be Celsius, and "30 m" may be minutes.
+_DEGREE, _METER = (("degree", 1),), (("meter", 1),)
+_CLOCK = {(("minute", 1),), (("hour", 1),)}
+# The substance can make two of these equal: 100 mg/dL of glucose is 5.5 mmol/L.
+_OF_A_SUBSTANCE = re.compile("gram|ton|pound|liter|mol|percent|permille")
 
 
 @dataclass(frozen=True)
@@ -69,9 +73,10 @@ def _in_units(
 ) -> Relation:
     same_digits, pair = expected.value == answer.value, {meant, typed}
     value = units.convert(answer.value, typed, meant)
-    if value is None:  # 100 mg/dL is 5.5 mmol/L of glucose, and "100°" may be Celsius
-        is_slip = same_digits and _DEGREE not in pair
-        return Relation.DIFFERENT if is_slip else Relation.UNDECIDED
+    if value is None:
+        bridged = not same_digits and all(_OF_A_SUBSTANCE.search(str(unit)) for unit in pair)
+        is_shorthand = _DEGREE in pair or (typed == _METER and meant in _CLOCK)
+        return Relation.UNDECIDED if bridged or is_shorthand else Relation.DIFFERENT
     if value == expected.value:
         return Relation.SAME
     if same_digits and pair == {(), PERCENT} and abs(answer.value) >= 1:

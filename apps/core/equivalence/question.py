@@ -19,20 +19,20 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _FORM = _any_of(
     r"simplif|simplest|lowest terms|\breduc|\bfactor|\bexpand|multiply out|rewrite|rationali",
-    r"\bconver|notation|\bform\b|in words|in digits|numeral|the square\b(?! of)|like terms",
-    r"\b(as|to|into) an? (\w+ )?(fraction|decimal|percent|mixed|power|product|sum)|what fraction",
+    r"\bconver|notation|\bform\b|in words|in digits|numeral|complete the square|like terms",
+    r"\b(as|to|into) an? (\w+ )?(fraction|decimal|percent|mixed|power|product|sum)",
     r"desarroll|reescrib|conviert|irreducible|m[ií]nima expresi|notaci[oó]n|\bforma\b|con letra",
-    r"\b(como|en|a|qu[eé]) (una? )?(n[uú]mero )?(fracci|decimal|porcent|mixto|potencia|product)",
+    r"\b(como|en|a) (una? )?(n[uú]mero )?(fracci|decimal|porcent|mixto|potencia|product)",
     r"vereinfach|k[uü]rze|faktor|klammer|multiplizier|\bwand(le|el)|umwand|schreibweise|zerleg",
     r"\b(als|in) (eine?n? )?(\w+ )?(bruch|dezimal|prozent|potenz|produkt|summe|worten)|form\b",
 )
 _MANY_ANSWERS = _any_of(
-    r"\b(an|one|another) example|\bany\b|\b(name|pick|choose|think of) (a|an|one)\b|\bone of\b",
-    r"\b(give|find|write|state)( me)? (a|an|one) (\w+ )?(number|integer|fraction|value|prime)",
+    r"\b(an|one|another) example|\b(name|pick|choose|think of) (a|an|one|any)\b|\bgive any\b",
+    r"\b(give|find|write|state)( me)? (a|an|one|any) (\w+ )?(number|integer|fraction|value|prime)",
     r"\b(a|one) (common |possible )?(multiple|factor|divisor|solution|root) (of|to)|antiderivative",
-    r"\b(un|otro) ejemplo|cualquier|\b(nombra|menciona|elige|di|dime) una?\b|\bun[oa] de l[oa]s",
+    r"\b(un|otro) ejemplo|cualquiera|\b(nombra|menciona|elige|di|dime) (un[oa]?|cualquier)\b",
     r"\b(da|dame|escribe) una? (n[uú]mero|fracci|valor)|\buna? (m[uú]ltiplo|divisor|primitiva)",
-    r"\bein beispiel|beliebig|\b(nenne|w[aä]hle) (mir )?ein|\beine[ns]? der\b|stammfunktion",
+    r"\bein beispiel|beliebig|\b(nenne|w[aä]hle) (mir )?ein|stammfunktion",
     r"\bgib (mir )?ein\w* (\w+ )?(\w*zahl|bruch|wert|l[oö]sung|teiler|vielfaches)",
 )
 _ESTIMATE = _any_of(

@@ -23,7 +23,7 @@ _ABOUT_WRITING = re.compile(
     re.IGNORECASE,
 )
 _ABOUT_SYMBOLS = re.compile(r"s[yí]mbol|f[oó]rm[ue]l|zeichen|abbrevia|abreviatura|abkürz", re.I)
-_YES_OR_NO = ("no", "sí", "si", "ja")
+_YES_OR_NO = ("no", "si", "ja")
 _GENOTYPE = re.compile(r"(?:([a-z])\1){1,3}", re.IGNORECASE)
 # Where an accent is what tells words or forms apart: habló, él, año, hacía, cómo, público, schön.
 _TELLING = re.compile(
@@ -76,12 +76,13 @@ def writing_is_the_point(question: str, expected: str, answer: str) -> bool:
         return False
     if _GENOTYPE.fullmatch(meant) or meant in ("Sie", "Ihnen", "Ihr"):
         return True
-    if len(meant) > 1 and (unit := units.readings(meant)) and units.readings(typed) != unit:
+    unit = units.readings(meant) if meant.isalpha() and len(meant) > 1 else []
+    if unit and units.readings(typed) != unit:
         return True
     if len(meant) > 2 or (len(meant) == 2 and typed.islower()):
         return False
-    is_element = len(meant) == 2 and meant[0].isupper() and meant.lower() not in _YES_OR_NO
-    return is_element or bool(_ABOUT_SYMBOLS.search(question))
+    is_element = re.fullmatch("[A-Z][A-Za-z]", meant) and meant.lower() not in _YES_OR_NO
+    return bool(is_element or _ABOUT_SYMBOLS.search(question))
 
 
 def _unaccented(text: str) -> str:

@@ -19,7 +19,7 @@ SIDE_BY_SIDE = 4
 
 
 def route_to_score(provider: str | None) -> Route | None:
-    """The model that the first superuser, if any, would get. It has no fallback, to be one model."""
+    """The model that the first superuser, if any, would get. There is no fallback."""
     stored = stored_for(User.objects.filter(is_superuser=True).order_by("pk").first())
     try:
         return routes_from(stored, provider_named(provider) if provider else None)[0]
@@ -32,7 +32,7 @@ def route_to_score(provider: str | None) -> Route | None:
 def score(rows: Sequence[Row], route: Route | None, progress: Callable[[int], None]) -> Report:
     if route is None and isinstance(rows[0], Dialogue):
         raise NoProvider(
-            "Dialogues need a model. Set one, such as PELDANO_OPENAI_API_KEY or PELDANO_LOCAL_MODEL."
+            "Dialogues need a model. Connect one, for example with PELDANO_OPENAI_API_KEY."
         )
 
     def in_thread(row: Row) -> Judged:

@@ -69,7 +69,9 @@ def align(phrase: str, transcript: str, lang: str) -> list[Word]:
             if a + b > 2 and _likeness(meant, got) < LEAST_LIKENESS_OF_RUN:
                 continue
             word = _paired(" ".join(said[i : i + a]), " ".join(heard[j : j + b]), meant, got)
-            total = earned + word.credit * word.weight + (0.01 if a and b else 0)
+            # The small amount only settles which missed word a stray one is shown under.
+            shared = len(set(meant) & set(got)) + bool(a and b)
+            total = earned + word.credit * word.weight + shared / 1000
             if total > best.get((i + a, j + b), (-1,))[0]:
                 best[i + a, j + b] = total, [*words, word]
     return words
