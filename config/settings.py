@@ -11,6 +11,7 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from config import theme
 from config.secrets import kept_secret
 
 django_stubs_ext.monkeypatch()
@@ -248,6 +249,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
+AXES_ENABLE_ADMIN = False  # a password link lifts a lock-out
 AXES_USERNAME_CALLABLE = "apps.accounts.backend.attempted_name"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 
@@ -276,7 +278,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_DIST": "SIDECAR",
     "SWAGGER_UI_FAVICON_HREF": "SIDECAR",
 }
-UNFOLD = {"SITE_TITLE": "Peldaño", "SITE_HEADER": "Peldaño"}
+UNFOLD = theme.UNFOLD
 
 LOGGING = {
     "version": 1,

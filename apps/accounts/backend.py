@@ -6,7 +6,7 @@ from django.http import HttpRequest
 from apps.accounts.models import User
 
 # Staff run the site. No app that holds what learners wrote is among these.
-STAFF_APPS = {"accounts", "axes", "generations", "jobs", "prompts", "providers", "quotas"}
+STAFF_APPS = {"accounts", "generations", "jobs", "prompts", "providers", "quotas"}
 
 
 class Backend(ModelBackend):

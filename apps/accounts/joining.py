@@ -75,7 +75,7 @@ def add_user(name: str, organization_name: str | None, staff: bool = False) -> U
         raise AppError("invalid", error.messages[0]) from None
     existing = Organization.objects.filter(name__iexact=organization_name or "").first()
     user.organization = existing or _new_organization(organization_name or name)
-    user.is_owner = existing is None
+    user.is_owner = not user.organization.members.exists()
     user.save()
     return user
 
@@ -92,6 +92,14 @@ def password_link(user: User) -> str:
     uid = urlsafe_base64_encode(str(user.pk).encode())
     path = reverse("accounts:reset", args=[uid, default_token_generator.make_token(user)])
     return settings.BASE_URL + path
+
+
+def spoil_password_links(user: User) -> None:
+    """A link is signed over the password and the last sign-in. The caller saves the user."""
+    if user.has_usable_password():
+        user.last_login = (user.last_login or user.date_joined) + timedelta(seconds=1)
+    else:
+        user.set_unusable_password()
 
 
 def _new_organization(name: str) -> Organization:

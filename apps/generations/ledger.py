@@ -128,5 +128,7 @@ def _add_to_total(row: Generation) -> None:
     additions = {name: F(name) + amount for name, amount in amounts.items() if amount}
     total = DailyTotal.objects.filter(pk=key)
     if not total.update(**additions):
+        # The account may have been deleted during the call. Its money counts all the same.
+        group["user_id"] = Generation.objects.values_list("user", flat=True).get(pk=row.pk)
         DailyTotal.objects.bulk_create([DailyTotal(key=key, **group)], ignore_conflicts=True)
         total.update(**additions)

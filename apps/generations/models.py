@@ -81,6 +81,11 @@ class Generation(Spending):
         indexes = [
             models.Index(fields=["user", "-id"]),
             models.Index(fields=["organization", "-id"]),
+            # One for each filter of the admin, so that a rare value costs no scan.
+            models.Index(fields=["purpose", "-id"]),
+            models.Index(fields=["model", "-id"]),
+            models.Index(fields=["created_at", "id"]),
+            models.Index(fields=["-id"], condition=models.Q(status="failed"), name="failed_calls"),
             models.Index(
                 fields=["created_at"], condition=models.Q(status="pending"), name="pending_calls"
             ),

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from apps.generations.models import Price
+from apps.providers.models import ListedModel
 from apps.providers.types import Usage
 
 _LISTED_AS = {"gemini": "google"}
@@ -46,6 +47,12 @@ def tariff_of(provider: str, model: str) -> Tariff:
 
 def has_price(provider: str, model: str) -> bool:
     return tariff_of(provider, model).cost(Usage(input=1)) is not None
+
+
+def needed_by_a_listing(price: Price) -> bool:
+    """Whether users may choose a model that has no price but this one."""
+    listings = ListedModel.objects.filter(model=price.model)
+    return any(Tariff(row.provider, row.model).cost(Usage(input=1)) is None for row in listings)
 
 
 def _at_staff_price(usage: Usage, price: Price) -> Decimal:

@@ -135,7 +135,8 @@ def test_staff_list_a_model_and_members_may_choose_it_if_it_has_a_price(superuse
     admin = site_as(superuser)
     for model in ("gpt-4.1-mini", "gpt-priceless", "gpt-priceless", "no spaces"):
         admin.post("/admin/providers/listedmodel/add/", {"provider": "openai", "model": model})
-    assert ListedModel.objects.count() == 2
+    assert ListedModel.objects.count() == 1
+    ListedModel.objects.create(provider="openai", model="gpt-priceless")
     assert api.get("/api/providers/openai").json()["listed_models"] == ["gpt-4.1-mini"]
     assert api.patch("/api/providers/openai", {"model": "gpt-priceless"}).status_code == 403
     chosen = api.patch("/api/providers/openai", {"model": "gpt-4.1-mini"}).json()

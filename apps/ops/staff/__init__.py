@@ -1,0 +1,1 @@
+"""The staff admin's front page and frame. Each app has its own lists in `admin.py`."""
