@@ -53,6 +53,10 @@ class ApiView(generics.GenericAPIView[Any]):
         context = self.get_serializer_context()
         return self.get_paginated_response(serializer(page, many=True, context=context).data)
 
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        """A client that asks for a file by its type gets it, and not a 406."""
+        return super().perform_content_negotiation(request, force=True)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
         if request.method == "POST" and self.remembers_answers and self.idempotency_digest:

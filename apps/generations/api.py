@@ -131,10 +131,5 @@ class Stats(ApiView):
     serializer_class = StatsSerializer
 
     def get(self, request: Request) -> Response:
-        rows = DailyTotal.objects.filter(user=self.user)
-        stats = {
-            **vars(reports.totals(rows)),
-            **{f"by_{f}": reports.totals_by(rows, f) for f in ("provider", "model", "purpose")},
-            "by_day": reports.totals_by_day(rows, 30),
-        }
+        stats = reports.stats(DailyTotal.objects.filter(user=self.user))
         return Response(StatsSerializer(stats).data)

@@ -54,6 +54,14 @@ def totals_by_day(rows: QuerySet[DailyTotal], days: int) -> list[Totals]:
     return [found.get(day) or Totals(day) for day in span]
 
 
+def stats(rows: QuerySet[DailyTotal]) -> dict[str, Any]:
+    return {
+        **vars(totals(rows)),
+        **{f"by_{field}": totals_by(rows, field) for field in ("provider", "model", "purpose")},
+        "by_day": totals_by_day(rows, 30),
+    }
+
+
 def _totals(name: Any, sums: dict[str, Any]) -> Totals:
     real_calls = sums["n_calls"] - sums["n_cached"]
     return Totals(

@@ -1,0 +1,1 @@
+"""A user takes their data with them, or deletes their account."""
