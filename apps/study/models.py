@@ -12,7 +12,7 @@ from apps.accounts.models import Owned
 from apps.core.choices import Method
 from apps.jobs.models import Job
 from apps.projects.models import TITLE_LENGTH, Project
-from apps.study.cards.draft import Draft
+from apps.study.cards.draft import Draft, gives_away
 from apps.study.reviews.schedule import PROPOSED, Memory, Rating
 
 A_DAY = timedelta(hours=24)
@@ -97,6 +97,11 @@ class Card(Owned):
     @property
     def kind(self) -> str:
         return "cloze" if self.draft.is_cloze else "basic"
+
+    @property
+    def setting(self) -> str:
+        """The subtopic, to show above the question, unless it names the answer."""
+        return "" if gives_away(self.subtopic, self.draft.answer) else self.subtopic
 
     @property
     def memory(self) -> Memory:

@@ -24,9 +24,13 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+// The browser's own autofocus waits for the first paint, and a quick typist does not.
+const focusStage = () => document.querySelector("#stage [autofocus]")?.focus({ preventScroll: true });
+focusStage();
+
 document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id !== "stage") return;
-  target.querySelector("[autofocus]")?.focus({ preventScroll: true });
+  focusStage();
   document.getElementById("notices").replaceChildren();
   document.getElementById("said").textContent = target.querySelector("#outcome")?.innerText ?? "";
 });

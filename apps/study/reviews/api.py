@@ -29,6 +29,7 @@ class AskedCardSerializer(serializers.ModelSerializer[Card]):
     project_id = serializers.IntegerField()
     kind = serializers.ChoiceField(["basic", "cloze"])
     question = serializers.CharField(source="draft.question")
+    subtopic = serializers.CharField(source="setting")
 
     class Meta:
         model = Card
