@@ -12,7 +12,7 @@ from apps.core.errors import AppError
 from apps.providers.types import Route
 
 PREFIX = "local/whisper-"
-SIZES = ("tiny", "base", "small", "medium")
+SIZES = ("tiny", "base", "small")
 
 
 def local_route() -> Route | None:
