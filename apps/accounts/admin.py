@@ -17,6 +17,7 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.joining import password_link, spoil_password_links
 from apps.accounts.models import Organization, User
+from apps.core.address import only_on_this_computer
 from apps.core.staff import StaffAdmin
 
 admin.site.unregister(Group)
@@ -100,6 +101,9 @@ class UserAdmin(StaffAdmin):
             '{} <code class="to-copy">{}</code>', words % {"name": user}, password_link(user)
         )
         messages.success(request, notice)
+        if only_on_this_computer():
+            advice = _("The link opens only on this computer, until PELDANO_BASE_URL is set.")
+            messages.warning(request, advice)
 
 
 @admin.register(Organization)

@@ -24,6 +24,7 @@ class Charts:
     calls_by_day: list[Bar]
     by_purpose: list[Bar]
     by_model: list[Bar]
+    incomplete: bool  # some calls have no price, and so no height
 
 
 def charts_of(rows: QuerySet[DailyTotal], days: int) -> Charts | None:
@@ -35,6 +36,7 @@ def charts_of(rows: QuerySet[DailyTotal], days: int) -> Charts | None:
         calls_by_day=[Bar(_short_date(day), day.calls) for day in daily],
         by_purpose=spend_by(rows, "purpose", purpose_label),
         by_model=spend_by(rows.exclude(provider="cache"), "model"),
+        incomplete=any(day.unpriced_calls for day in daily),
     )
 
 

@@ -19,7 +19,7 @@ from apps.quotas.refusals import next_reset
 from apps.quotas.standing import standing_of
 
 DAYS = 30
-RECENT_CALLS = 20
+RECENT_CALLS = 12
 
 
 def usage(request: UserRequest) -> HttpResponse:

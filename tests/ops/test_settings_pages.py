@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.fixtures.browser import assert_accessible
 
 
-def test_an_owner_invites_a_class_and_exports_their_data_on_a_phone(
+def test_an_operator_invites_a_class_reads_the_spend_and_exports_on_a_phone(
     open_browser, superuser, user, spend, worker
 ):
     spend(user)
@@ -22,6 +22,10 @@ def test_an_owner_invites_a_class_and_exports_their_data_on_a_phone(
     assert code.bounding_box()["width"] > 250
 
     page.goto("/settings/usage")
+    assert_accessible(page)
+
+    page.goto("/admin/")
+    expect(page.get_by_role("img", name="Spend by day")).to_be_visible()
     assert_accessible(page)
 
     page.goto("/settings/data")
