@@ -88,6 +88,11 @@ def test_case_and_spacing_do_not_make_a_new_card_but_accents_and_signs_do():
             "What is 1/2 + 1/3?\n\nTry again: what do you get?",
         ),
         (
+            ["Why do you think that happens?", "In a vacuum, a ball and a feather land together."],
+            "No air slows them",
+            "In a vacuum, a ball and a feather land together.\n\nWhy do you think that happens?",
+        ),
+        (
             ["A train covers 60 km in 2 hours.\n\nWhat is its average speed?"],
             "30 km/h",
             "A train covers 60 km in 2 hours.\n\nWhat is its average speed?",

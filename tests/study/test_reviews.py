@@ -1,8 +1,11 @@
 from datetime import timedelta
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from apps.projects.syllabus import replace_syllabus
+from apps.quotas.limits import quota_of
 from apps.study.cards.collection import import_cards
 from apps.study.models import Card
 from tests.fixtures.learning import verdict
@@ -61,6 +64,24 @@ def test_the_verdict_proposes_the_rating(api, make_card, answer, expected, ratin
     review = api.post(f"/api/cards/{make_card().pk}/answer", {"answer": answer}).json()
     assert (review["verdict"], review["proposed_rating"]) == (expected, rating)
     assert api.post(f"/api/reviews/{review['id']}/rate").status_code == (200 if rating else 400)
+
+
+def test_an_appeal_gets_one_second_look(api, make_card, provider):
+    provider.answers({"verdict": "wrong", "feedback": "No."}, about="verdict")
+    provider.answers({"verdict": "correct", "feedback": "It means the same."}, about="verdict")
+    card = make_card("What is hypokalemia?", "Too little potassium in the blood")
+    first = api.post(f"/api/cards/{card.pk}/answer", {"answer": "low potassium"}).json()
+    second = api.post(f"/api/reviews/{first['id']}/appeal").json()
+    assert (first["proposed_rating"], second["proposed_rating"], second["appealed"]) == (1, 3, True)
+    assert api.post(f"/api/reviews/{first['id']}/appeal").status_code == 409
+
+
+def test_reviews_go_on_when_the_quota_is_used_up(user, make_card, provider, review):
+    quota = quota_of(user.organization_id)
+    quota.daily_turns = 0
+    quota.save()
+    assert review(make_card().pk, "most of it", rating=3)["decided_by"] == "none"
+    assert not provider.requests
 
 
 def test_seeing_the_answer_gives_no_second_try(api, site, make_card):
@@ -151,9 +172,6 @@ def test_nobody_else_reaches_a_card_or_its_review(make_card, review, stranger, p
 
 @pytest.mark.parametrize("path", ["/review", "/progress", "/", "{}/cards", "{}/mastery"])
 def test_a_page_makes_the_same_queries_for_any_number_of_cards(site, project, review, path):
-    from django.db import connection
-    from django.test.utils import CaptureQueriesContext
-
     def queries(cards):
         many_cards(project, cards)
         review(Card.objects.last().pk, "1")

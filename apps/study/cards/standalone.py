@@ -14,7 +14,7 @@ _PRAISE = re.compile(
     r"""[¡*]*(?:(?:that's|that\ is|very|muy|sehr|das\ ist)\ )?
     (?:yes|good|great|nice|right|correct|exactly|perfect|excellent|well\ done|hi|hello|welcome
     |sí|bien|correcto|exacto|perfecto|excelente|genial|eso\ es|hola
-    |ja|gut|richtig|genau|super|prima|perfekt|stimmt|hallo)(?:\ (?:job|work|hecho|gemacht))?\**"""
+    |ja|gut|richtig|genau|super|prima|perfekt|stimmt|hallo)(?:\ (?:job|work|start|question|hecho|gemacht))?\**"""
     + _ENDINGS,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -29,8 +29,15 @@ _SAME_TASK = re.compile(
     r"\b(?:again|hint|de nuevo|otra vez|pista|noch ?(?:ein)?mal|tipp|hinweis)\b", re.IGNORECASE
 )
 _NEW_TASK = re.compile(
-    r"""[¡*]*(?:your\ turn|now\ you|now\ try|try\ this|next\ one|here(?:'s|\ is)\ a(?:nother|\ new)
+    r"""[¡*]*(?:your\ turn|now\ you|now\ try|try\ this|next\ one
+    |here(?:'s|\ is)\ a(?:nother|\ new|\ similar)
     |tu\ turno|te\ toca|ahora\ tú|ahora\ intenta|du\ bist\ dran|jetzt\ du|nun\ du)\b""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_POINTS_BACK = re.compile(
+    r"""^(?:you(?:'re|'ve|\ are|\ wrote|\ said|\ \w+ed)|that(?:'s|\ is)|\w+[ai]ste|estás|du\ hast)\b
+    | \b(?:it|that|this|them|those|both)(?:[?.]|\ (?:happens?|means?|works?|to|be)\b)
+    | \b(?:the\ same|the\ other|previous|above|eso|ambos|ambas|anterior|beide|davon|daran|oben)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SET_APART = ("```", "$$", "\\[", ">", "- ", "1.", "|")
@@ -89,8 +96,14 @@ def _without_reaction(paragraph: str) -> str:
 def _leans_on_earlier(message: str, task: list[str]) -> bool:
     if task and _NEW_TASK.match(task[0]) and _says_enough(task, _FEWEST_WORDS):
         return False
-    follows_up = _SETBACK.match(message.strip()) or _SAME_TASK.search(message)
-    return bool(follows_up) or not _says_enough(task, _FEWEST_WORDS)
+    if not _says_enough(task, _FEWEST_WORDS):
+        return True
+    opening = _SENTENCE_END.split(task[0])[0]
+    return bool(
+        _SETBACK.match(message.strip())
+        or _SAME_TASK.search(message)
+        or _POINTS_BACK.search(opening)
+    )
 
 
 def _says_enough(task: list[str], least: int) -> bool:

@@ -8,173 +8,458 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     initial = True
 
     dependencies = [
-        ('jobs', '0001_initial'),
-        ('projects', '0001_initial'),
+        ("jobs", "0001_initial"),
+        ("projects", "0001_initial"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
         migrations.CreateModel(
-            name='Guide',
+            name="Guide",
             fields=[
-                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='projects.project')),
-                ('sections', models.JSONField(default=list)),
-                ('written_at', models.DateTimeField(auto_now=True)),
+                (
+                    "project",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="projects.project",
+                    ),
+                ),
+                ("sections", models.JSONField(default=list)),
+                ("written_at", models.DateTimeField(auto_now=True)),
             ],
         ),
         migrations.CreateModel(
-            name='Card',
+            name="Card",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='created')),
-                ('status', models.CharField(choices=[('active', 'In review'), ('candidate', 'Suggested'), ('suspended', 'Paused'), ('rejected', 'Rejected')], default='active', max_length=10)),
-                ('front', models.TextField()),
-                ('back', models.TextField(blank=True)),
-                ('extra', models.TextField(blank=True)),
-                ('tags', models.JSONField(default=list)),
-                ('subtopic', models.CharField(blank=True, max_length=200)),
-                ('question_key', models.CharField(max_length=24)),
-                ('answer_key', models.CharField(max_length=24)),
-                ('origin', models.CharField(choices=[('typed', 'Written by you'), ('file', 'From a file'), ('session', 'From a session'), ('conversation', 'From a past chat'), ('material', 'From a material'), ('vocabulary', 'Vocabulary from a past chat'), ('mistake', 'From a mistake')], default='typed', max_length=12)),
-                ('source_url', models.CharField(blank=True, max_length=200)),
-                ('method', models.CharField(blank=True, choices=[('deductive', 'Rule first'), ('inductive', 'Examples first'), ('error_based', 'Learn from mistakes'), ('dialogic', 'Conversation'), ('contextual', 'Real situations'), ('ai_adaptive', 'Adaptive')], max_length=12)),
-                ('guid', models.UUIDField(default=uuid.uuid4)),
-                ('edited_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('seen_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('stability', models.FloatField(null=True)),
-                ('difficulty', models.FloatField(null=True)),
-                ('reviewed_at', models.DateTimeField(null=True)),
-                ('due_on', models.DateField(null=True)),
-                ('again_at', models.DateTimeField(null=True)),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='cards', to='projects.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("active", "In review"),
+                            ("candidate", "Suggested"),
+                            ("suspended", "Paused"),
+                            ("rejected", "Rejected"),
+                        ],
+                        default="active",
+                        max_length=10,
+                    ),
+                ),
+                ("front", models.TextField()),
+                ("back", models.TextField(blank=True)),
+                ("extra", models.TextField(blank=True)),
+                ("tags", models.JSONField(default=list)),
+                ("subtopic", models.CharField(blank=True, max_length=200)),
+                ("question_key", models.CharField(max_length=24)),
+                ("answer_key", models.CharField(max_length=24)),
+                (
+                    "origin",
+                    models.CharField(
+                        choices=[
+                            ("typed", "Written by you"),
+                            ("file", "From a file"),
+                            ("session", "From a session"),
+                            ("conversation", "From a past chat"),
+                            ("material", "From a material"),
+                            ("vocabulary", "Vocabulary from a past chat"),
+                            ("mistake", "From a mistake"),
+                        ],
+                        default="typed",
+                        max_length=12,
+                    ),
+                ),
+                ("source_url", models.CharField(blank=True, max_length=200)),
+                (
+                    "method",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("deductive", "Rule first"),
+                            ("inductive", "Examples first"),
+                            ("error_based", "Learn from mistakes"),
+                            ("dialogic", "Conversation"),
+                            ("contextual", "Real situations"),
+                            ("ai_adaptive", "Adaptive"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("guid", models.UUIDField(default=uuid.uuid4)),
+                ("edited_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("seen_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("stability", models.FloatField(null=True)),
+                ("difficulty", models.FloatField(null=True)),
+                ("reviewed_at", models.DateTimeField(null=True)),
+                ("due_on", models.DateField(null=True)),
+                ("again_at", models.DateTimeField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="cards",
+                        to="projects.project",
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name='PracticeTest',
+            name="PracticeTest",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='created')),
-                ('submitted_at', models.DateTimeField(null=True)),
-                ('graded_at', models.DateTimeField(null=True)),
-                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='jobs.job')),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tests', to='projects.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("submitted_at", models.DateTimeField(null=True)),
+                ("graded_at", models.DateTimeField(null=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="jobs.job",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tests",
+                        to="projects.project",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='PracticeAnswer',
+            name="PracticeAnswer",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('subtopic', models.CharField(blank=True, max_length=200)),
-                ('question', models.TextField()),
-                ('expected', models.TextField()),
-                ('answer', models.TextField(blank=True)),
-                ('verdict', models.CharField(blank=True, choices=[('correct', 'Correct'), ('almost', 'Almost'), ('wrong', 'Not this time'), ('unsure', 'You decide')], max_length=8)),
-                ('decided_by', models.CharField(choices=[('rules', 'checked by rules'), ('model', 'checked by the model'), ('none', 'graded by you')], default='none', max_length=5)),
-                ('feedback', models.TextField(blank=True)),
-                ('appealed', models.BooleanField(default=False)),
-                ('kind', models.CharField(choices=[('open', 'Open'), ('fill_blank', 'Fill in the blank'), ('explain', 'Explain'), ('compare', 'Compare')], max_length=10)),
-                ('difficulty', models.CharField(choices=[('easy', 'Easy'), ('medium', 'Medium'), ('hard', 'Hard')], max_length=6)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='projects.project')),
-                ('test', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='study.practicetest')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("subtopic", models.CharField(blank=True, max_length=200)),
+                ("question", models.TextField()),
+                ("expected", models.TextField()),
+                ("answer", models.TextField(blank=True)),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("correct", "Correct"),
+                            ("almost", "Almost"),
+                            ("wrong", "Not this time"),
+                            ("unsure", "You decide"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.CharField(
+                        choices=[
+                            ("rules", "checked by rules"),
+                            ("model", "checked by the model"),
+                            ("none", "graded by you"),
+                        ],
+                        default="none",
+                        max_length=5,
+                    ),
+                ),
+                ("feedback", models.TextField(blank=True)),
+                ("appealed", models.BooleanField(default=False)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("fill_blank", "Fill in the blank"),
+                            ("explain", "Explain"),
+                            ("compare", "Compare"),
+                        ],
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "difficulty",
+                    models.CharField(
+                        choices=[("easy", "Easy"), ("medium", "Medium"), ("hard", "Hard")],
+                        max_length=6,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
+                (
+                    "test",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="answers",
+                        to="study.practicetest",
+                    ),
+                ),
             ],
             options={
-                'ordering': ['id'],
+                "ordering": ["id"],
             },
         ),
         migrations.CreateModel(
-            name='Question',
+            name="Question",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='created')),
-                ('text', models.TextField(max_length=2000, verbose_name='question')),
-                ('answer', models.TextField(max_length=2000, verbose_name='answer')),
-                ('kind', models.CharField(choices=[('open', 'Open'), ('fill_blank', 'Fill in the blank'), ('explain', 'Explain'), ('compare', 'Compare')], default='open', max_length=10, verbose_name='kind')),
-                ('difficulty', models.CharField(choices=[('easy', 'Easy'), ('medium', 'Medium'), ('hard', 'Hard')], default='medium', max_length=6, verbose_name='difficulty')),
-                ('subtopic', models.CharField(blank=True, max_length=200, verbose_name='subtopic')),
-                ('edited', models.BooleanField(default=False)),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='projects.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("text", models.TextField(max_length=2000, verbose_name="question")),
+                ("answer", models.TextField(max_length=2000, verbose_name="answer")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("open", "Open"),
+                            ("fill_blank", "Fill in the blank"),
+                            ("explain", "Explain"),
+                            ("compare", "Compare"),
+                        ],
+                        default="open",
+                        max_length=10,
+                        verbose_name="kind",
+                    ),
+                ),
+                (
+                    "difficulty",
+                    models.CharField(
+                        choices=[("easy", "Easy"), ("medium", "Medium"), ("hard", "Hard")],
+                        default="medium",
+                        max_length=6,
+                        verbose_name="difficulty",
+                    ),
+                ),
+                ("subtopic", models.CharField(blank=True, max_length=200, verbose_name="subtopic")),
+                ("edited", models.BooleanField(default=False)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="questions",
+                        to="projects.project",
+                    ),
+                ),
             ],
             options={
-                'abstract': False,
+                "abstract": False,
             },
         ),
         migrations.CreateModel(
-            name='Review',
+            name="Review",
             fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('created_at', models.DateTimeField(auto_now_add=True, verbose_name='created')),
-                ('subtopic', models.CharField(blank=True, max_length=200)),
-                ('question', models.TextField()),
-                ('expected', models.TextField()),
-                ('answer', models.TextField(blank=True)),
-                ('verdict', models.CharField(blank=True, choices=[('correct', 'Correct'), ('almost', 'Almost'), ('wrong', 'Not this time'), ('unsure', 'You decide')], max_length=8)),
-                ('decided_by', models.CharField(choices=[('rules', 'checked by rules'), ('model', 'checked by the model'), ('none', 'graded by you')], default='none', max_length=5)),
-                ('feedback', models.TextField(blank=True)),
-                ('appealed', models.BooleanField(default=False)),
-                ('rating', models.PositiveSmallIntegerField(choices=[(1, 'Again'), (2, 'Hard'), (3, 'Good'), (4, 'Easy')], null=True)),
-                ('day', models.DateField()),
-                ('seconds', models.PositiveSmallIntegerField(default=0)),
-                ('first', models.BooleanField(default=False)),
-                ('delayed', models.BooleanField(default=False)),
-                ('method', models.CharField(blank=True, choices=[('deductive', 'Rule first'), ('inductive', 'Examples first'), ('error_based', 'Learn from mistakes'), ('dialogic', 'Conversation'), ('contextual', 'Real situations'), ('ai_adaptive', 'Adaptive')], max_length=12)),
-                ('before', models.JSONField(null=True)),
-                ('card', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='reviews', to='study.card')),
-                ('owner', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='projects.project')),
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True, verbose_name="created")),
+                ("subtopic", models.CharField(blank=True, max_length=200)),
+                ("question", models.TextField()),
+                ("expected", models.TextField()),
+                ("answer", models.TextField(blank=True)),
+                (
+                    "verdict",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("correct", "Correct"),
+                            ("almost", "Almost"),
+                            ("wrong", "Not this time"),
+                            ("unsure", "You decide"),
+                        ],
+                        max_length=8,
+                    ),
+                ),
+                (
+                    "decided_by",
+                    models.CharField(
+                        choices=[
+                            ("rules", "checked by rules"),
+                            ("model", "checked by the model"),
+                            ("none", "graded by you"),
+                        ],
+                        default="none",
+                        max_length=5,
+                    ),
+                ),
+                ("feedback", models.TextField(blank=True)),
+                ("appealed", models.BooleanField(default=False)),
+                (
+                    "rating",
+                    models.PositiveSmallIntegerField(
+                        choices=[(1, "Again"), (2, "Hard"), (3, "Good"), (4, "Easy")], null=True
+                    ),
+                ),
+                ("day", models.DateField()),
+                ("seconds", models.PositiveSmallIntegerField(default=0)),
+                ("first", models.BooleanField(default=False)),
+                ("delayed", models.BooleanField(default=False)),
+                (
+                    "method",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("deductive", "Rule first"),
+                            ("inductive", "Examples first"),
+                            ("error_based", "Learn from mistakes"),
+                            ("dialogic", "Conversation"),
+                            ("contextual", "Real situations"),
+                            ("ai_adaptive", "Adaptive"),
+                        ],
+                        max_length=12,
+                    ),
+                ),
+                ("before", models.JSONField(null=True)),
+                (
+                    "card",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="reviews",
+                        to="study.card",
+                    ),
+                ),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "project",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="projects.project",
+                    ),
+                ),
             ],
         ),
         migrations.AddIndex(
-            model_name='card',
-            index=models.Index(fields=['owner', 'status', 'due_on', 'id'], name='study_card_owner_i_1978f5_idx'),
+            model_name="card",
+            index=models.Index(
+                fields=["owner", "status", "due_on", "id"], name="study_card_owner_i_1978f5_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='card',
-            index=models.Index(fields=['project', 'status', 'due_on', 'id'], name='study_card_project_546c40_idx'),
+            model_name="card",
+            index=models.Index(
+                fields=["project", "status", "due_on", "id"], name="study_card_project_546c40_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='card',
-            index=models.Index(fields=['project', 'status', 'id'], name='study_card_project_92c4c1_idx'),
+            model_name="card",
+            index=models.Index(
+                fields=["project", "status", "id"], name="study_card_project_92c4c1_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='card',
-            index=models.Index(fields=['project', 'status', 'subtopic'], name='study_card_project_c063d2_idx'),
+            model_name="card",
+            index=models.Index(
+                fields=["project", "status", "subtopic"], name="study_card_project_c063d2_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='card',
-            index=models.Index(fields=['project', 'answer_key'], name='study_card_project_a82f4d_idx'),
+            model_name="card",
+            index=models.Index(
+                fields=["project", "answer_key"], name="study_card_project_a82f4d_idx"
+            ),
         ),
         migrations.AddIndex(
-            model_name='card',
-            index=models.Index(condition=models.Q(('again_at__isnull', False)), fields=['owner', 'status', 'again_at'], name='cards_due_in_minutes'),
+            model_name="card",
+            index=models.Index(
+                condition=models.Q(("again_at__isnull", False)),
+                fields=["owner", "status", "again_at"],
+                name="cards_due_in_minutes",
+            ),
         ),
         migrations.AddConstraint(
-            model_name='card',
-            constraint=models.UniqueConstraint(fields=('project', 'question_key', 'answer_key'), name='no_card_twice'),
+            model_name="card",
+            constraint=models.UniqueConstraint(
+                fields=("project", "question_key", "answer_key"), name="no_card_twice"
+            ),
         ),
         migrations.AddIndex(
-            model_name='review',
-            index=models.Index(fields=['owner', 'day'], name='study_revie_owner_i_f22568_idx'),
+            model_name="review",
+            index=models.Index(fields=["owner", "day"], name="study_revie_owner_i_f22568_idx"),
         ),
         migrations.AddIndex(
-            model_name='review',
-            index=models.Index(fields=['project', 'subtopic', 'delayed', 'verdict', 'rating'], name='study_revie_project_109a06_idx'),
+            model_name="review",
+            index=models.Index(
+                fields=["project", "subtopic", "delayed", "verdict", "rating"],
+                name="study_revie_project_109a06_idx",
+            ),
         ),
         migrations.AddIndex(
-            model_name='review',
-            index=models.Index(condition=models.Q(('rating', None)), fields=['owner'], name='open_reviews'),
+            model_name="review",
+            index=models.Index(
+                condition=models.Q(("rating", None)), fields=["owner"], name="open_reviews"
+            ),
         ),
         migrations.AddConstraint(
-            model_name='review',
-            constraint=models.UniqueConstraint(condition=models.Q(('rating', None)), fields=('card',), name='one_open_review'),
+            model_name="review",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("rating", None)), fields=("card",), name="one_open_review"
+            ),
         ),
     ]
