@@ -1,5 +1,7 @@
 import uuid
+from itertools import groupby
 from pathlib import PurePath
+from typing import IO
 
 from django.db import models
 from django.urls import reverse
@@ -44,6 +46,16 @@ class Material(Owned):
     def get_absolute_url(self) -> str:
         return reverse("materials:page", args=[self.pk, 1])
 
+    def open(self) -> IO[bytes]:
+        return self.file.storage.open(self.file.name or "")
+
+    @property
+    def pages_named(self) -> str:
+        """The pages without text, as "2, 5–9"."""
+        pages = enumerate(self.pages_without_text)
+        runs = ([page for _, page in run] for _, run in groupby(pages, lambda at: at[1] - at[0]))
+        return ", ".join(f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+
     def text(self) -> str:
         """All of it, in reading order."""
         return "\n\n".join(self.passages.values_list("text", flat=True))
@@ -68,7 +80,8 @@ class Passage(models.Model):
         return gettext("%(title)s, p. %(page)d") % {"title": self.material, "page": self.page}
 
     def get_absolute_url(self) -> str:
-        return reverse("materials:passage", args=[self.pk]) + "#cited"
+        page = reverse("materials:page", args=[self.material_id, self.page])
+        return f"{page}?passage={self.pk}#cited"
 
 
 class Term(models.Model):

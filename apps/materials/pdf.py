@@ -44,7 +44,8 @@ class Pdf:
         from PIL import Image, ImageChops
 
         with self._page(number) as page:
-            with closing(page.render(scale=(side - 0.5) / max(1, *page.get_size()))) as bitmap:
+            scale = (side - 0.5) / max(1, *page.get_size())
+            with closing(page.render(scale=scale)) as bitmap:
                 image = bitmap.to_pil().convert("RGB")
                 boxes = _boxes(page, bitmap, marked) if marked else []
         ink = Image.new("RGB", image.size, "white")

@@ -1,0 +1,116 @@
+"""Drafting a project's syllabus from its goal or from its materials."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from django.db import transaction
+from django.db.models.functions import Left
+from django.urls import reverse
+from django.utils.translation import get_language_info
+from django.utils.translation import gettext as _
+from pydantic import BaseModel, field_validator
+
+from apps.core.errors import AppError, Conflict
+from apps.core.quoting import quoted
+from apps.generations.actions import action_of, submit_action
+from apps.generations.call import Call
+from apps.generations.gateway import ask
+from apps.jobs.models import Job
+from apps.jobs.run import Run
+from apps.materials.models import Material, Passage
+from apps.materials.search import searchable
+from apps.projects.models import TITLE_LENGTH, Project
+from apps.projects.syllabus import MOST_SUBTOPICS, replace_syllabus
+from apps.prompts.library import prompt
+from apps.providers.types import Message
+
+KIND = "materials.syllabus"
+SOURCES = ("goal", "materials")
+MOST_TOKENS = 1500
+_BEGINNINGS, _SAMPLES, _SAMPLE_LENGTH = 8000, 100, 140  # characters and passages, of all materials
+
+
+class Draft(BaseModel):
+    subtopics: list[str]
+
+    @field_validator("subtopics")
+    @classmethod
+    def tidied(cls, titles: list[str]) -> list[str]:
+        if kept := [title.strip()[:TITLE_LENGTH] for title in titles if title.strip()]:
+            return kept[:MOST_SUBTOPICS]
+        raise ValueError("Give at least one subtopic.")
+
+
+def start_draft(project: Project, source: str, replace: bool) -> Job:
+    if source == "materials" and not searchable(project.pk):
+        detail = _("This project has no material with text yet. Add some under Materials.")
+        raise AppError("no_materials", detail)
+    if (titles := _titles(project)) and not replace:
+        detail = _("This project already has a syllabus. Send “replace” to draft another.")
+        raise Conflict("has_syllabus", detail)
+    payload = {"project_id": project.pk, "source": source, "replaces": titles}
+    url = reverse("projects:syllabus", args=[project.pk])
+    expected = _call(project, source).most_usage
+    return submit_action(project.owner, KIND, payload, expected=expected, url=url)
+
+
+def draft(run: Run) -> dict[str, Any]:
+    replaces = run.payload["replaces"]
+
+    def drafted() -> list[str]:
+        call = _call(_project_of(run), run.payload["source"])
+        return ask(action_of(run), call, Draft, repair=True, fresh=bool(replaces)).value.subtopics
+
+    def stored() -> list[str]:
+        project = _project_of(run, locked=True)
+        if _titles(project) == replaces:
+            replace_syllabus(project, titles)
+        else:  # the learner agreed to lose the list as it was, not what they have written since
+            extend_syllabus(project, titles)
+        return _titles(project)
+
+    titles = run.checkpoint("draft", drafted)
+    return {"project_id": run.payload["project_id"], "subtopics": run.store("stored", stored)}
+
+
+@transaction.atomic
+def extend_syllabus(project: Project, titles: list[str]) -> None:
+    """Add the new ones at the end, as far as there is room."""
+    have = _titles(project)
+    known = {title.casefold() for title in have}
+    new = [title for title in titles if title.casefold() not in known]
+    replace_syllabus(project, [*have, *new][:MOST_SUBTOPICS])
+
+
+def _titles(project: Project) -> list[str]:
+    return list(project.subtopics.values_list("title", flat=True))
+
+
+def _project_of(run: Run, locked: bool = False) -> Project:
+    projects = Project.objects.select_for_update() if locked else Project.objects.all()
+    if project := projects.filter(pk=run.payload["project_id"]).first():
+        return project
+    raise AppError("not_found", _("This project has been deleted."))
+
+
+def _call(project: Project, source: str) -> Call:
+    names = ("topic", "goal", "current_problem", "learning_language")
+    content = quoted("project", {name: getattr(project, name) for name in names})
+    if source == "materials":
+        content += "\n" + quoted("materials", list(_outlines(searchable(project.pk))))
+    system = prompt("materials.syllabus", language=get_language_info(project.lang)["name"])
+    return Call("syllabus", system, [Message("user", content)], MOST_TOKENS)
+
+
+def _outlines(materials: list[Material]) -> Iterator[dict[str, Any]]:
+    """The beginning, where a table of contents would be, and evenly spread samples of the rest."""
+    total = sum(material.passage_count for material in materials)
+    for material in materials:
+        passages = Passage.objects.filter(material=material)
+        beginning = "\n".join(passages.values_list("text", flat=True)[:12])
+        openings = passages.values_list("page", "heading", Left("text", _SAMPLE_LENGTH))
+        yield {
+            "title": material.title,
+            "beginning": beginning[: _BEGINNINGS // len(materials)],
+            "openings": list(openings)[:: -(-total // _SAMPLES)],
+        }
