@@ -2,16 +2,18 @@
 
 from collections.abc import Callable
 from datetime import timedelta
+from io import BytesIO
 from typing import IO, Any
 
 from django.core.files import File
+from django.core.files.base import ContentFile
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
-from apps.core.errors import Conflict
+from apps.core.errors import AppError, Conflict
 from apps.core.quoting import storable
 from apps.jobs import lifecycle
 from apps.jobs.models import OPEN
@@ -30,7 +32,7 @@ _MOST_SEARCH_WORDS = 10
 
 
 def start_import(user: User, file: "File[bytes]") -> ChatImport:
-    """Store the file and queue its reading. Pasted text is a file with no name."""
+    """Store the file and queue its reading."""
     Export(file)  # refuses a file past the limits of size before it is stored
     batch = ChatImport(owner=user, name=storable(file.name or "")[:TITLE_LENGTH])
     batch.file.save("export", file, save=False)
@@ -40,6 +42,13 @@ def start_import(user: User, file: "File[bytes]") -> ChatImport:
         batch.job = lifecycle.submit(user, KIND, payload, url=batch.get_absolute_url())
         batch.save(update_fields=["job"])
     return batch
+
+
+def start_paste(user: User, text: str) -> ChatImport:
+    """Text that holds no chat is refused at once, while the learner still has it in the box."""
+    content = text.encode()
+    next(iter(Export(BytesIO(content))), None)
+    return start_import(user, ContentFile(content))
 
 
 def import_all(user: User, file: IO[bytes], name: str) -> ChatImport:
@@ -71,6 +80,14 @@ def matching(chats: QuerySet[Conversation], query: str) -> QuerySet[Conversation
     for word in folded(storable(query[:200])).split()[:_MOST_SEARCH_WORDS]:
         chats = chats.filter(words__contains=word)
     return chats.defer("words").order_by("-started_at", "-pk")
+
+
+def named(batch: ChatImport, ids: list[int]) -> QuerySet[Conversation]:
+    """A wrong id is refused, since keeping the rest would delete the chat that was meant."""
+    chosen = batch.candidates.filter(pk__in=ids)
+    if batch.state == State.PICKING and chosen.count() != len(set(ids)):
+        raise AppError("invalid", _("Some of these ids are not chats of this import."))
+    return chosen
 
 
 def keep(batch: ChatImport, chosen: QuerySet[Conversation]) -> ChatImport:

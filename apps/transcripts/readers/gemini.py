@@ -78,7 +78,8 @@ def chats(activities: list[Activity]) -> Iterator[Chat | Skip]:
     """Prompts that share a link are one chat. Other activity, such as feedback, is ignored."""
     prefix = _prefix_of(activities)
     threads: dict[str | int, list[Activity]] = {}
-    oldest_first = sorted(reversed(activities), key=lambda activity: activity.time)
+    oldest_first = activities[::-1]  # the order for equal times, and for HTML, which has none
+    oldest_first.sort(key=lambda activity: activity.time)
     for number, activity in enumerate(oldest_first):
         if found := prefix.match(activity.title):
             prompt = activity._replace(title=activity.title[found.end() :])
