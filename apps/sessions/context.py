@@ -3,6 +3,7 @@
 from typing import Any
 
 from apps.core.choices import Step
+from apps.materials.citations import as_marks
 from apps.projects.models import ChatBriefing, Profile
 from apps.projects.notes import latest_notes
 from apps.projects.profile import best_recalled, preferred
@@ -17,7 +18,7 @@ def lesson_of(session: Session, up_to: Message | None = None) -> Lesson:
     if up_to:
         rows = rows.filter(pk__lte=up_to.pk)
     latest: Any = rows.values_list("role", "content")[:HISTORY_MESSAGES]
-    history = [types.Message(role, content) for role, content in latest][::-1]
+    history = [types.Message(role, as_marks(content)) for role, content in latest][::-1]
     return Lesson(session.method, Step(session.cycle_step), session.lang, _known(session), history)
 
 

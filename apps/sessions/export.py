@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from django.conf import settings
 from django.http import HttpResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.downloads import download, file_name
+from apps.materials.citations import with_full_addresses
 from apps.sessions.models import Message, Session
 
 
@@ -25,7 +27,7 @@ def _blocks(session: Session) -> Iterator[str]:
             yield "## " + _("Cycle %(number)s") % {"number": cycle}
         speaker = _("You") if message.role == Message.Role.USER else _("Tutor")
         yield f"**{speaker}** · {message.get_step_display()}"
-        yield message.content
+        yield with_full_addresses(message.content, settings.BASE_URL)
         if message.finish != Message.Finish.COMPLETE:
             yield f"*{_('This reply is incomplete.')}*"
     if session.summaries:

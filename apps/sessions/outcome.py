@@ -13,6 +13,7 @@ from apps.core.choices import Step
 from apps.core.errors import AppError
 from apps.generations import actions
 from apps.generations.call import Answer
+from apps.materials.citations import without_marks
 from apps.projects.models import Note
 from apps.projects.notes import add_notes
 from apps.projects.syllabus import mark_covered
@@ -187,7 +188,7 @@ def _note_mistake(turn: Turn, lesson: Lesson, verdict: Verdict) -> None:
             Turn,
             turn=turn,
             mistake=verdict.mistake,
-            question=asked[-1] if asked else "",
+            question=without_marks(asked[-1]) if asked else "",
             correction=verdict.correction,
         )
         # A listener's fault, which send_robust has logged, must not cost the learner the reply.

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from apps.core.equivalence.compare import compare
 from apps.core.equivalence.question import Question
 from apps.core.equivalence.relation import Relation
+from apps.materials.citations import without_marks
 from apps.providers.types import Route
 from apps.sessions.composing import Lesson
 from apps.sessions.verdict import Verdict
@@ -50,7 +51,7 @@ def is_refuted(lesson: Lesson, expected: str) -> bool:
     """Whether the learner's whole message is mathematics that differs from the answer."""
     *earlier, message = lesson.history
     asked = earlier[-1].content if earlier and earlier[-1].role == "assistant" else ""
-    asked = _AFTER_THE_QUESTION.sub("", _EMPHASIS.sub(r"\2", asked))
+    asked = _AFTER_THE_QUESTION.sub("", _EMPHASIS.sub(r"\2", without_marks(asked)))
     answer = message.content.strip()
     if asked.count("?") > 1 or answer in _NUMBERED_OPTION.findall(asked):
         return False

@@ -5,6 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from apps.core.choices import Language, Method
+from apps.materials.citations import Citation, citations_in
 from apps.sessions.models import Message, Session, Turn
 
 
@@ -31,10 +32,14 @@ class MessageSerializer(serializers.Serializer[Message]):
     id = serializers.IntegerField()
     role = serializers.ChoiceField(Message.Role.values)
     content = serializers.CharField()
+    citations = serializers.SerializerMethodField()
     finish = serializers.ChoiceField(Message.Finish.values)
     cycle = serializers.IntegerField()
     step = serializers.IntegerField()
     created_at = serializers.DateTimeField()
+
+    def get_citations(self, message: Message) -> list[Citation]:
+        return citations_in(message.content) if message.role == Message.Role.ASSISTANT else []
 
 
 class TurnSerializer(serializers.Serializer[Turn]):

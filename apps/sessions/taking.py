@@ -15,6 +15,7 @@ from apps.generations.actions import Action
 from apps.generations.attempt import Attempt
 from apps.generations.call import Answer, Call, Stopped
 from apps.generations.gateway import generate
+from apps.materials.citations import Checker
 from apps.sessions import composing, steps
 from apps.sessions.composing import Lesson
 from apps.sessions.live import Live
@@ -33,6 +34,7 @@ class Plan:
     reply: Call
     opened: Attempt | None
     next_in_syllabus: str
+    links: dict[str, str]  # to the passages that the reply may cite
 
     def side_calls(self) -> list[Call]:
         if self.turn.user_message_id is None:
@@ -61,7 +63,9 @@ async def _make_calls(plan: Plan, live: Live) -> list[Said]:
     action = plan.action
 
     async def reply() -> Said:
-        said = await _timed(generate(action, plan.reply, live.add, plan.opened))
+        citations = Checker(plan.links, live.add)
+        said = await _timed(generate(action, plan.reply, citations.add, plan.opened))
+        citations.end()
         live.end_reply()
         if said.error:
             action.stop()  # with no reply the step stays, so a verdict would be money wasted

@@ -23,6 +23,7 @@ from apps.sessions import composing, live, steps
 from apps.sessions.context import lesson_of
 from apps.sessions.lessons import busy, locked, require_active
 from apps.sessions.models import Message, Session, Turn
+from apps.sessions.sources import with_sources
 from apps.sessions.taking import Plan, take_turn
 
 CONNECT_PAGE = "/welcome"
@@ -130,6 +131,8 @@ def _plan(user: User, session: Session, turn: Turn) -> Plan:
     lesson = lesson_of(session, turn.user_message)
     prompts = composing.prompts_for(lesson)
     reply = composing.reply_call(lesson, prompts, opening=turn.user_message is None)
+    answer = turn.user_message.content if turn.user_message else ""
+    reply, links = with_sources(reply, session, lesson, answer)
     ending = turn.user_message is not None and steps.asks_for_transition(lesson.step)
     upcoming = next_subtopic(session.project_id, after=session.subtopic) if ending else ""
     # Last, since it locks counters that the whole organization shares.
@@ -139,7 +142,7 @@ def _plan(user: User, session: Session, turn: Turn) -> Plan:
         opened = Attempt.open(action, routes[0], reply)
     except ProviderError:
         opened = None
-    return Plan(turn, action, lesson, prompts, reply, opened, upcoming)
+    return Plan(turn, action, lesson, prompts, reply, opened, upcoming, links)
 
 
 def _without_model(turn: Turn, error: NoProvider) -> Turn:
