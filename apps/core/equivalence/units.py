@@ -84,7 +84,8 @@ def _stems(word: str) -> list[str]:
 
 @cache
 def _vocabulary() -> tuple[dict[str, list[str]], dict[str, str]]:
-    symbols, words = defaultdict(list), {}
+    symbols = defaultdict(list)
+    words: dict[str, str] = {}
     for name, (signs, in_use, spellings) in UNITS.items():
         prefixes = {"": ([""], [""])} | {
             prefix: (short.split(), long.split())
