@@ -15,7 +15,7 @@ LARGEST_ID = 2**63 - 1
 
 
 def own(request: UserRequest, model: type[M], pk: int) -> M:
-    return get_object_or_404(model.objects.of(request.user), pk=pk)  # type: ignore[arg-type]
+    return get_object_or_404(model.objects.of(request.user), pk=pk)
 
 
 def id_field(**options: Any) -> serializers.IntegerField:

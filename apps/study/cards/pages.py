@@ -169,7 +169,7 @@ def make(request: UserRequest, kind: str, pk: int) -> HttpResponse:
 
 def _make(request: UserRequest, source: Source, project: Project | None) -> HttpResponse:
     project = project or Project.objects.create(
-        owner=request.user, topic=source.title, lang=get_language()[:2]
+        owner=request.user, topic=source.title, lang=(get_language() or "en")[:2]
     )
     if source.kind == "conversation" and "vocabulary" in request.POST:
         _report(request, add_vocabulary(project, source.item, "both_ways" in request.POST))

@@ -14,7 +14,8 @@ _PRAISE = re.compile(
     r"""[¡*]*(?:(?:that's|that\ is|very|muy|sehr|das\ ist)\ )?
     (?:yes|good|great|nice|right|correct|exactly|perfect|excellent|well\ done|hi|hello|welcome
     |sí|bien|correcto|exacto|perfecto|excelente|genial|eso\ es|hola
-    |ja|gut|richtig|genau|super|prima|perfekt|stimmt|hallo)(?:\ (?:job|work|start|question|hecho|gemacht))?\**"""
+    |ja|gut|richtig|genau|super|prima|perfekt|stimmt|hallo)
+    (?:\ (?:job|work|start|question|hecho|gemacht))?\**"""
     + _ENDINGS,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -37,7 +38,8 @@ _NEW_TASK = re.compile(
 _POINTS_BACK = re.compile(
     r"""^(?:you(?:'re|'ve|\ are|\ wrote|\ said|\ \w+ed)|that(?:'s|\ is)|\w+[ai]ste|estás|du\ hast)\b
     | \b(?:it|that|this|them|those|both)(?:[?.]|\ (?:happens?|means?|works?|to|be)\b)
-    | \b(?:the\ same|the\ other|previous|above|eso|ambos|ambas|anterior|beide|davon|daran|oben)\b""",
+    | \b(?:the\ same|the\ other|previous|above
+    |eso|ambos|ambas|anterior|beide|davon|daran|oben)\b""",
     re.IGNORECASE | re.VERBOSE,
 )
 _SET_APART = ("```", "$$", "\\[", ">", "- ", "1.", "|")

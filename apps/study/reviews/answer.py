@@ -93,7 +93,7 @@ def undo(review: Review) -> Review:
     """Take back the rating of a card's latest review. The answer and its verdict stay."""
     card = _locked(review.card_id)
     review.refresh_from_db()  # also forgets the card as it was loaded
-    if not review.rating or card.reviews.filter(pk__gt=review.pk).exists():
+    if not review.before or card.reviews.filter(pk__gt=review.pk).exists():
         raise Conflict("nothing_to_undo", _("Only a card's latest rating can be undone."))
     Card.objects.filter(pk=card.pk).update(**review.before)
     review.rating = review.before = None
