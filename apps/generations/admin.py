@@ -55,8 +55,7 @@ class LedgerAdmin(RecordAdmin):
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         """In the order of the index that finds the rows."""
-        by_time = request.GET.get("month") or request.GET.get("status__exact") == "pending"
-        return ["-created_at", "-id"] if by_time else ["-id"]
+        return ["-id"] if request.GET.get("q") else ["-created_at", "-id"]
 
     def get_search_results(
         self, request: HttpRequest, rows: QuerySet[Generation], name: str

@@ -80,12 +80,16 @@ class Generation(Spending):
         verbose_name_plural = _("ledger")
         indexes = [
             models.Index(fields=["user", "-id"]),
-            models.Index(fields=["organization", "-id"]),
-            # One for each filter of the admin, so that a rare value costs no scan.
-            models.Index(fields=["purpose", "-id"]),
-            models.Index(fields=["model", "-id"]),
+            # One for each filter of the admin, alone or with a month, so that none costs a scan.
             models.Index(fields=["created_at", "id"]),
-            models.Index(fields=["-id"], condition=models.Q(status="failed"), name="failed_calls"),
+            models.Index(fields=["organization", "created_at", "id"]),
+            models.Index(fields=["purpose", "created_at", "id"]),
+            models.Index(fields=["model", "created_at", "id"]),
+            models.Index(
+                fields=["created_at", "id"],
+                condition=models.Q(status="failed"),
+                name="failed_calls",
+            ),
             models.Index(
                 fields=["created_at"], condition=models.Q(status="pending"), name="pending_calls"
             ),
