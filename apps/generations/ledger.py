@@ -7,19 +7,37 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.process import this_process
+from apps.core.statements import execute
 from apps.generations.actions import Action
-from apps.generations.models import DailyTotal, Generation, Status
+from apps.generations.models import Generation, Status
 from apps.generations.prices import tariff_of
 from apps.providers.types import Route, Usage
 from apps.quotas import budget, counters, reserve
 
 _BILLIONTH = Decimal("1e-9")
+# From the stored row, since its account may have been deleted during the call.
+_ADD_TO_TOTAL = """
+    INSERT INTO generations_dailytotal AS total (
+        key, day, user_id, organization_id, purpose, provider, model, metered,
+        calls, failed, unpriced, tokens, nanodollars, latency_ms)
+    SELECT
+        %(key)s, %(day)s, user_id, organization_id, purpose, provider, model, metered,
+        1, %(failed)s, %(unpriced)s, %(tokens)s, %(nanodollars)s, latency_ms
+    FROM generations_generation WHERE id = %(id)s
+    ON CONFLICT (key) DO UPDATE SET
+        calls = total.calls + 1,
+        failed = total.failed + excluded.failed,
+        unpriced = total.unpriced + excluded.unpriced,
+        tokens = total.tokens + excluded.tokens,
+        nanodollars = total.nanodollars + excluded.nanodollars,
+        latency_ms = total.latency_ms + excluded.latency_ms
+"""
 
 
 @dataclass(frozen=True)
@@ -114,21 +132,15 @@ def _day(row: Generation) -> date:
 
 
 def _add_to_total(row: Generation) -> None:
-    shared = ("user_id", "organization_id", "purpose", "provider", "model", "metered")
-    group = {"day": _day(row), **{name: getattr(row, name) for name in shared}}
-    key = hashlib.sha256(repr(group).encode()).hexdigest()[:32]
+    day = str(_day(row))
+    group = (day, row.user_id, row.organization_id, row.purpose, row.provider, row.model)
     amounts = {
-        "calls": 1,
+        "key": hashlib.sha256(repr((group, row.metered)).encode()).hexdigest()[:32],
+        "day": day,
+        "id": row.pk,
         "failed": int(row.status == Status.FAILED),
         "unpriced": int(row.cost_usd is None),
         "tokens": row.tokens_used,
         "nanodollars": counters.to_nano(row.cost_usd or Decimal(0)),
-        "latency_ms": row.latency_ms,
     }
-    additions = {name: F(name) + amount for name, amount in amounts.items() if amount}
-    total = DailyTotal.objects.filter(pk=key)
-    if not total.update(**additions):
-        # The account may have been deleted during the call. Its money counts all the same.
-        group["user_id"] = Generation.objects.values_list("user", flat=True).get(pk=row.pk)
-        DailyTotal.objects.bulk_create([DailyTotal(key=key, **group)], ignore_conflicts=True)
-        total.update(**additions)
+    execute(_ADD_TO_TOTAL, amounts)

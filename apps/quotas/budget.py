@@ -10,7 +10,7 @@ def hold(organization_id: int, day: date, estimate: Decimal, budget: Decimal | N
     """Set money aside, and return the amount to pass to `spend`."""
     amount = max(1, counters.to_nano(estimate))  # a spent budget also stops unpriced calls
     limit = None if budget is None else counters.to_nano(budget)
-    if not counters.take(counters.money_key(organization_id, day), "held", amount, limit):
+    if not counters.take(counters.money_key(organization_id, day), limit, held=amount):
         raise refusals.budget(budget)
     return amount
 

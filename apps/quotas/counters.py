@@ -7,13 +7,26 @@ from dataclasses import dataclass
 from datetime import UTC, date
 from decimal import ROUND_CEILING, Decimal
 
-from django.db.models import F
 from django.utils import timezone
 
+from apps.core.statements import execute
 from apps.quotas.models import Counter
 
 MONEY = "money"
 _BILLION = 10**9
+_NO_LIMIT = 2**62
+
+# One conditional UPDATE, so two requests cannot both take the last unit.
+_TAKE = """
+    INSERT INTO quotas_counter AS counter (key, organization_id, meter, used, held)
+    VALUES (%(key)s, %(organization)s, %(meter)s, %(used)s, %(held)s)
+    ON CONFLICT (key) DO UPDATE
+    SET used = counter.used + excluded.used, held = counter.held + excluded.held
+    WHERE counter.used + counter.held <= %(room)s
+"""
+_ADJUST = """
+    UPDATE quotas_counter SET used = used + %(used)s, held = held + %(held)s WHERE key = %(key)s
+"""
 
 
 @dataclass(frozen=True)
@@ -49,21 +62,15 @@ def to_dollars(nano: int | None) -> Decimal:
     return Decimal(nano or 0) / _BILLION
 
 
-def take(key: Key, field: str, amount: int, limit: int | None) -> bool:
-    """Add to `used` or `held`, unless their sum would pass the limit."""
-    row = Counter.objects.filter(pk=str(key))
-    if limit is not None:
-        row = row.filter(used__lte=limit - amount - F("held"))
-    # One conditional UPDATE, so two requests cannot both take the last unit.
-    if row.update(**{field: F(field) + amount}):
-        return True
-    first = Counter(str(key), key.organization_id, key.meter)
-    Counter.objects.bulk_create([first], ignore_conflicts=True)
-    return bool(row.update(**{field: F(field) + amount}))
+def take(key: Key, limit: int | None, *, used: int = 0, held: int = 0) -> bool:
+    """Add to the counter, unless `used` and `held` together would pass the limit."""
+    room = min(_NO_LIMIT, _NO_LIMIT if limit is None else limit) - used - held
+    values = {"key": str(key), "organization": key.organization_id, "meter": key.meter}
+    return room >= 0 and bool(execute(_TAKE, values | {"used": used, "held": held, "room": room}))
 
 
 def adjust(key: Key, used: int = 0, held: int = 0) -> None:
-    Counter.objects.filter(pk=str(key)).update(used=F("used") + used, held=F("held") + held)
+    execute(_ADJUST, {"key": str(key), "used": used, "held": held})
 
 
 def read(*keys: Key) -> list[Counter]:

@@ -64,6 +64,6 @@ def _count(reservation: Reservation, limits: Limits) -> date:
         (refusals.monthly, refusals.daily, refusals.member),
         strict=False,
     ):
-        if not counters.take(key, "used", 1, limit):
+        if not counters.take(key, limit, used=1):
             raise refusal(reservation.meter, limit)
     return day
