@@ -1,10 +1,14 @@
 """Celery carries only a job's id: through files in the data folder, or through Redis."""
 
 import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from celery import Celery
 from django.conf import settings
 from django.db import connection
+
+from apps.core import logs
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
@@ -27,7 +31,7 @@ if settings.REDIS_URL:
 else:
     _queue = settings.RUN_DIR / "queue"
     _queue.mkdir(exist_ok=True)
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost"
     app.conf.broker_transport_options = {
         "data_folder_in": str(_queue),
         "data_folder_out": str(_queue),
@@ -37,11 +41,12 @@ else:
 
 
 @app.task(name="run_job")
-def run_job(job_id: int) -> None:
+def run_job(job_id: int, request_id: str = "-") -> None:
     from apps.jobs import runner
 
     try:
-        runner.run_job(job_id)
+        with logs.for_request(request_id):
+            runner.run_job(job_id)
     finally:
         connection.close_if_unusable_or_obsolete()
 
@@ -58,5 +63,16 @@ def keep_house() -> None:
 
 def publish(job_id: int) -> None:
     """Fails at once if the broker is down, since a request is waiting."""
-    with app.connection_for_write(transport_options={"max_retries": 0}) as broker:
-        run_job.apply_async([job_id], connection=broker, retry=False)
+    if settings.REDIS_URL:
+        _send(job_id)
+        return
+    # kombu writes a message in place, and a worker that reads half of one stops for good.
+    with TemporaryDirectory(dir=settings.RUN_DIR) as drafts:
+        _send(job_id, data_folder_out=drafts)
+        for message in Path(drafts).iterdir():
+            message.replace(_queue / message.name)
+
+
+def _send(job_id: int, **options: str) -> None:
+    with app.connection_for_write(transport_options={"max_retries": 0, **options}) as broker:
+        run_job.apply_async([job_id, logs.request_id.get()], connection=broker, retry=False)

@@ -26,7 +26,7 @@ def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     import django
     from django.core.exceptions import ImproperlyConfigured
-    from django.core.management import execute_from_command_line
+    from django.db import DatabaseError, OperationalError
 
     args = sys.argv[1:]
     if not args or (args[0].startswith("-") and args[0] not in HELP):
@@ -35,6 +35,19 @@ def main() -> None:
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"peldano: {error}")
+    try:
+        _run(args)
+    except DatabaseError as error:
+        if type(error) not in (DatabaseError, OperationalError) or "--traceback" in args:
+            raise  # a fault of the code, not of the set-up
+        from apps.core.database import cause_and_remedy
+
+        sys.exit(f"peldano: {' '.join(cause_and_remedy(error))}")
+
+
+def _run(args: list[str]) -> None:
+    from django.core.management import execute_from_command_line
+
     if _needs_database(args[0]) and HELP.isdisjoint(args):
         from apps.ops.prepare import prepare_database
 

@@ -1,5 +1,6 @@
 """Settings. DATABASE_URL and REDIS_URL choose between the embedded and the scaled set-up."""
 
+import json
 import os
 from importlib.resources import files
 from pathlib import Path
@@ -35,7 +36,11 @@ def _setting(name: str, default: Any) -> Any:
     if isinstance(default, list):
         return [part.strip().lower() for part in text.split(",") if part.strip()]
     try:
-        return env.parse_value(text, type(default))
+        return (
+            json.loads(text) if isinstance(default, dict) else env.parse_value(text, type(default))
+        )
+    except json.JSONDecodeError:
+        raise ImproperlyConfigured(f"{name} must be a JSON object.") from None
     except ValueError:
         raise ImproperlyConfigured(f"{name} must be a number, not {text!r}.") from None
 
@@ -47,15 +52,22 @@ ASSETS_DIR = _HERE if (_HERE / "templates").is_dir() else _HERE.parent
 DATA_DIR = Path(_setting("PELDANO_DATA_DIR", platformdirs.user_data_dir("peldano", False)))
 DATA_DIR = DATA_DIR.expanduser().resolve()
 RUN_DIR = DATA_DIR / "run"
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-RUN_DIR.mkdir(exist_ok=True)
+SECRET_KEY_FILE, FERNET_KEY_FILE = DATA_DIR / "secret.key", DATA_DIR / "fernet.key"
+# The first key encrypts, and the others only decrypt. With none here, the file has them.
+FERNET_KEYS = _setting("PELDANO_FERNET_KEY", "").replace(",", " ").split()
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+    RUN_DIR.mkdir(exist_ok=True)
+    SECRET_KEY = _setting("PELDANO_SECRET_KEY", "") or kept_secret(SECRET_KEY_FILE, size=48)
+    if not FERNET_KEYS:
+        kept_secret(FERNET_KEY_FILE)
+except OSError as error:
+    raise ImproperlyConfigured(
+        f"The data folder {DATA_DIR} cannot be used: {error.strerror}. "
+        "Set PELDANO_DATA_DIR to a folder that this account may write to."
+    ) from None
 
 DEBUG = _setting("PELDANO_DEBUG", False)
-SECRET_KEY = _setting("PELDANO_SECRET_KEY", "") or "peldano-" + kept_secret(DATA_DIR / "secret.key")
-# The first key encrypts; the others only decrypt, during a rotation.
-FERNET_KEYS = (_setting("PELDANO_FERNET_KEY", "") or kept_secret(DATA_DIR / "fernet.key")).split(
-    ","
-)
 SECRETS_FILE = Path("~/.config/peldano/secrets.yaml").expanduser()
 
 # Tutoring and metering
@@ -94,6 +106,8 @@ ALLOWED_HOSTS = [
     *("localhost", "127.0.0.1", "[::1]"),
 ]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
+# Whose X-Forwarded-For is believed.
+TRUSTED_PROXIES = _setting("PELDANO_TRUSTED_PROXIES", ["127.0.0.1", "::1"])
 HTTPS = _address.scheme == "https"
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = HTTPS
 SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
@@ -107,11 +121,15 @@ CSRF_FAILURE_VIEW = "apps.core.pages.csrf_failure"
 
 DATABASE_URL = _setting("DATABASE_URL", "")
 REDIS_URL = _setting("REDIS_URL", "")
-_database: dict[str, Any] = (
-    env.db_url_config(DATABASE_URL)
-    if DATABASE_URL
-    else {"ENGINE": "django.db.backends.sqlite3", "NAME": DATA_DIR / "peldano.sqlite3"}
-)
+_database: dict[str, Any] = {
+    "ENGINE": "django.db.backends.sqlite3",
+    "NAME": DATA_DIR / "peldano.sqlite3",
+}
+if DATABASE_URL:
+    try:
+        _database = env.db_url_config(DATABASE_URL) if "://" in DATABASE_URL else {}
+    except ValueError:
+        _database = {}
 if _database.get("ENGINE") == "django.db.backends.sqlite3":
     _database["CONN_MAX_AGE"] = None
     _database["OPTIONS"] = {
@@ -122,11 +140,19 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
     }
     DATABASE_THREADS = 1  # SQLite has one writer; more threads would only queue for its lock
 elif _database.get("ENGINE") == "django.db.backends.postgresql":
-    _database["CONN_HEALTH_CHECKS"] = True
-    _database.setdefault("OPTIONS", {})["pool"] = {"min_size": 1, "max_size": 12, "timeout": 20}
+    _database["ENGINE"] = "apps.core.postgresql"
+    _database["OPTIONS"] = {
+        "connect_timeout": 3,
+        **_database.get("OPTIONS", {}),
+        # Short waits, which the backend repeats for as long as the server answers.
+        "pool": {"min_size": 1, "max_size": 12, "timeout": 2, "reconnect_timeout": 1},
+    }
     DATABASE_THREADS = 4
 else:
-    raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+    raise ImproperlyConfigured(
+        "DATABASE_URL must look like postgres://USER:PASSWORD@HOST:5432/NAME, "
+        "with any special character in the password percent-encoded."
+    )
 DATABASES = {"default": _database}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -142,8 +168,9 @@ CACHES = {
 
 MEDIA_ROOT = DATA_DIR / "files"
 STORAGES = {
-    "default": env.json("PELDANO_STORAGE", {})
-    or {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "default": _setting(
+        "PELDANO_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}
+    ),
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600
@@ -280,11 +307,19 @@ SPECTACULAR_SETTINGS = {
 }
 UNFOLD = theme.UNFOLD
 
+LOG_LEVEL = _setting("PELDANO_LOG_LEVEL", "info").upper()
+if LOG_LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+    raise ImproperlyConfigured("PELDANO_LOG_LEVEL must be info, warning or error.")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
+    "formatters": {"plain": {"()": f"apps.core.logs.{'Formatter' if DEBUG else 'Discreet'}"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {"django": {"handlers": []}, "django.request": {"level": "ERROR"}},
+    "root": {"handlers": ["console"], "level": "ERROR" if LOG_LEVEL == "ERROR" else "WARNING"},
+    "loggers": {
+        "apps": {"level": LOG_LEVEL},
+        "django": {"handlers": []},
+        "django.request": {"level": "ERROR"},
+        "psycopg.pool": {"level": "ERROR"},  # a line for each connection that a restart cut
+    },
 }

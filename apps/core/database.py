@@ -7,11 +7,12 @@ import asyncio
 import contextvars
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -40,3 +41,25 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
         except (OperationalError, InterfaceError):
             await asyncio.sleep(pause)
     return await run_on(executor, call)
+
+
+def connect_apart() -> Any:
+    """A connection of the driver's own, outside the pool."""
+    with connection.wrap_database_errors:
+        return connection.Database.connect(**connection.get_connection_params())  # type: ignore[attr-defined]
+
+
+def probe() -> None:
+    """Raises the database's error at once if it does not answer, however busy the pool is."""
+    query = "SELECT 1 FROM sqlite_master LIMIT 1" if connection.vendor == "sqlite" else "SELECT 1"
+    with closing(connect_apart()) as own, connection.wrap_database_errors:
+        own.execute(query)
+
+
+def cause_and_remedy(error: Error) -> tuple[str, str]:
+    """For the operator. The drivers' messages name the host and the user, never the password."""
+    cause = " ".join(str(error).partition("\n")[0].split()).rstrip(".")
+    if connection.vendor == "sqlite":
+        file = connection.settings_dict["NAME"]
+        return f"{file} cannot be used: {cause}.", "Check the disk, or restore a backup."
+    return f"PostgreSQL cannot be used: {cause}.", "Check that it runs, and check DATABASE_URL."

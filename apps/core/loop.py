@@ -14,6 +14,8 @@ from typing import Any, TypeVar
 from django.db import connection
 from django.utils import timezone, translation
 
+from apps.core.logs import request_id
+
 T = TypeVar("T")
 
 _lock = threading.Lock()
@@ -38,12 +40,13 @@ def current() -> asyncio.AbstractEventLoop:
 def spawn(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
     """Run a coroutine as a task of its own, which outlives the request that started it.
 
-    It gets an empty context, apart from language and time zone: with the request's context,
-    it would die with the request's executors when the client disconnects.
+    It gets an empty context, apart from language, time zone and request id: with the request's
+    context, it would die with the request's executors when the client disconnects.
     """
     context = contextvars.Context()
     context.run(translation.activate, translation.get_language() or "en")
     context.run(timezone.activate, timezone.get_current_timezone())
+    context.run(request_id.set, request_id.get())
     future = context.run(asyncio.run_coroutine_threadsafe, coroutine, current())
     _running.add(future)
     future.add_done_callback(_running.discard)

@@ -1,8 +1,10 @@
 """What pages have in common: paging, and error responses (JSON under /api/)."""
 
+import sys
 from typing import Any
 
 from django.core.paginator import Page, Paginator
+from django.db import OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -51,4 +53,6 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 def server_error(request: HttpRequest) -> HttpResponse:
     detail = _("Something went wrong on our side. Try again in a moment.")
+    if isinstance(sys.exception(), OperationalError):
+        return refusal(request, AppError("database_down", detail, status=503))
     return refusal(request, AppError("server_error", detail, status=500))

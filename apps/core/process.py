@@ -4,39 +4,54 @@ Each process locks a file in the data folder for as long as it lives. A neighbou
 that lock knows at once that its owner died. Work of other machines waits for its lease to end.
 """
 
-import atexit
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 
 from django.conf import settings
 from filelock import FileLock, Timeout
 
 _NAME = uuid.uuid4().hex
+_held: list[FileLock] = []  # the system frees it at exit
 
 
-@cache
 def this_process() -> str:
-    lock = FileLock(settings.RUN_DIR / f"{_NAME}.process", thread_local=False)
-    lock.acquire()
-    atexit.register(lambda: lock)  # keeps the lock referenced; the system frees it at exit
+    if not _held:
+        with _roll_call():
+            if not _held:
+                lock = FileLock(settings.RUN_DIR / f"{_NAME}.process", thread_local=False)
+                lock.acquire()
+                _held.append(lock)
     return _NAME
+
+
+def has_neighbours() -> bool:
+    """Whether another server or worker is running on this data folder."""
+    return not all(_neighbours().values())
 
 
 @contextmanager
 def dead_neighbours() -> Iterator[list[str]]:
     """The names of dead processes. They are forgotten once the block has cleaned up after them."""
-    dead = [path for path in settings.RUN_DIR.glob("*.process") if _is_abandoned(path)]
+    dead = [path for path, abandoned in _neighbours().items() if abandoned]
     yield [path.stem for path in dead]
     for path in dead:
         path.unlink(missing_ok=True)
 
 
+def _roll_call() -> FileLock:
+    """Without it, a process that has made its file and not yet locked it would pass for dead."""
+    return FileLock(settings.RUN_DIR / "processes.lock")
+
+
+def _neighbours() -> dict[Path, bool]:
+    with _roll_call():
+        paths = settings.RUN_DIR.glob("*.process")
+        return {path: _is_abandoned(path) for path in paths if path.stem != _NAME}
+
+
 def _is_abandoned(path: Path) -> bool:
-    if path.stem == _NAME:
-        return False
     try:
         with FileLock(path, blocking=False):
             return True

@@ -76,6 +76,9 @@ class Attempt:
             raise
         except Exception as error:
             failure = error if isinstance(error, AppError) else self._unexpected()
+            logger.warning(
+                "Call %s to %s failed: %s.", self.row.pk, self.row.provider, failure.code
+            )
             await in_database(self._close, result, failure)
             raise failure from None
         await in_database(self._close, result, None)

@@ -39,6 +39,7 @@ def run_job(job_id: int) -> None:
     if not claimed:
         return
     run = Run(Job.objects.select_related("owner").get(pk=job_id))
+    logger.info("Job %s (%s) begins attempt %s.", job_id, run.job.kind, run.job.attempts)
     running.add(run)
     try:
         with as_seen_by(run.user, run.job.language):
@@ -60,6 +61,7 @@ def _attempt(run: Run) -> None:
     except Halted:
         pass
     except AppError as error:
+        logger.warning("Job %s (%s) failed: %s.", job.pk, job.kind, error.code)
         end(job, run.row, Status.FAILED, error=error.detail, error_code=error.code)
     except (OperationalError, InterfaceError):
         logger.warning("Job %s lost the database; it runs again when its lease ends.", job.pk)

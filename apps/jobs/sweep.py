@@ -1,5 +1,6 @@
 """Finding the work that a dead process or a lost message left behind."""
 
+from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
@@ -22,9 +23,10 @@ def sweep(at_start: bool = False) -> None:
     _send_pending(timedelta(0) if at_start else SEND_AGAIN_AFTER)
 
 
-def recover_orphans() -> None:
+def recover_orphans(known_dead: Iterable[str] = ()) -> None:
     """Any number of processes may sweep at once: each change is a conditional UPDATE."""
-    with dead_neighbours() as dead:
+    with dead_neighbours() as found:
+        dead = [*found, *known_dead]
         orphans = Job.objects.filter(
             Q(lease_until__lt=timezone.now()) | Q(holder__in=dead),
             status=Status.RUNNING,

@@ -18,7 +18,7 @@ from django.contrib.staticfiles import finders
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import HttpResponseBase
-from django.urls import Resolver404, resolve
+from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils import translation
 from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed
@@ -28,6 +28,7 @@ from apps.accounts.authentication import BearerToken
 from apps.core import database, limits, loop
 from apps.core.errors import AppError
 from apps.core.pages import refusal
+from apps.ops import access, proxy
 
 # Enough for the hundred requests that one token may have waiting on a model.
 _pages = ThreadPoolExecutor(128, thread_name_prefix="request")
@@ -42,9 +43,12 @@ class Handler(ASGIHandler):
         if scope["type"] != "http":
             raise ValueError("Only HTTP is served.")
         loop.adopt(asyncio.get_running_loop())
-        if settings.HTTPS:  # the proxy in front has ended TLS, whatever headers it sends
-            scope = {**scope, "scheme": "https"}
-        view = _view_for(scope["path"])
+        match = _match_for(scope["path"])
+        view = match and getattr(match.func, "view_class", match.func)
+        with access.recorded(scope, match, send) as send_with_id:
+            await self._handle(proxy.as_sent(scope), view, receive, send_with_id)
+
+    async def _handle(self, scope: Any, view: Any, receive: Any, send: Any) -> None:
         try:
             body = await self._read_within(scope, receive, getattr(view, "upload_limit", 0))
         except RequestAborted:
@@ -114,12 +118,11 @@ class _TooLarge(AppError):
         self.limit = limit
 
 
-def _view_for(path: str) -> Any:
+def _match_for(path: str) -> ResolverMatch | None:
     try:
-        view = resolve(path).func
+        return resolve(path)
     except Resolver404:
         return None
-    return getattr(view, "view_class", view)
 
 
 def _bodiless(scope: Any) -> Any:

@@ -1,9 +1,16 @@
-"""`/healthz` and `/readyz`. They are middleware so that they answer under any host name."""
+"""`/healthz`, `/readyz` and `/metrics`. They are middleware, so they answer under any host name."""
 
-from django.db import Error, connection
+import threading
+
+from django.conf import settings
+from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.crypto import constant_time_compare
 
+from apps.core import database
 from apps.core.middleware import View
+
+_one_probe = threading.Lock()  # anybody may ask, and each probe is a connection
 
 
 def probes(get_response: View) -> View:
@@ -12,6 +19,8 @@ def probes(get_response: View) -> View:
             return JsonResponse({"status": "ok"})
         if request.path == "/readyz":
             return _readiness()
+        if request.path == "/metrics" and settings.METRICS_TOKEN:
+            return _metrics(request)
         return get_response(request)
 
     return middleware
@@ -20,9 +29,20 @@ def probes(get_response: View) -> View:
 def _readiness() -> HttpResponse:
     """Only the database counts: without Redis, lessons go on."""
     try:
-        with connection.cursor() as cursor:
-            cursor.execute("SELECT 1")
+        with _one_probe:
+            database.probe()
     except Error:
         body = {"code": "database_down", "detail": "The database does not answer."}
         return JsonResponse(body, status=503)
     return JsonResponse({"status": "ok"})
+
+
+def _metrics(request: HttpRequest) -> HttpResponse:
+    from apps.ops.metrics import exposition
+
+    scheme, _space, token = request.headers.get("Authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not constant_time_compare(token, settings.METRICS_TOKEN):
+        detail = "Send PELDANO_METRICS_TOKEN as “Authorization: Bearer TOKEN”."
+        body = {"code": "not_authenticated", "detail": detail}
+        return JsonResponse(body, status=401, headers={"WWW-Authenticate": "Bearer"})
+    return HttpResponse(exposition(), "text/plain; version=0.0.4; charset=utf-8")

@@ -19,12 +19,15 @@ from django.urls import reverse
 from apps.accounts.joining import founding_invite
 from apps.core import loop
 from apps.core.errors import AppError
+from apps.core.process import this_process
 from apps.jobs import runner
 from apps.jobs.sweep import recover_orphans
-from apps.jobs.upkeep import start_upkeep
+from apps.jobs.upkeep import every, start_upkeep
+from apps.ops import traffic
 from apps.ops.handler import build_application
 from apps.ops.warmup import warm_up
 
+logger = logging.getLogger(__name__)
 GRACE_SECONDS = 60
 
 
@@ -58,6 +61,7 @@ def serve(host: str, port: int, say: Callable[[str], None]) -> None:
     host, port = listener.getsockname()[:2]
     if not settings.PUBLIC_URL:
         _live_at(host, port)
+    this_process()
     recover_orphans()
     invite = founding_invite()
     connection.close()
@@ -78,6 +82,7 @@ def serve(host: str, port: int, say: Callable[[str], None]) -> None:
         log_config=None,
         access_log=False,  # addresses hold guests' and invites' secret links
         server_header=False,
+        forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_keep_alive=75,
         timeout_graceful_shutdown=GRACE_SECONDS,
     )
@@ -117,6 +122,16 @@ def _start_background_work() -> None:
     start_upkeep()
     gc.freeze()  # what is loaded by now stays, so the collector need not walk it again
     if not settings.REDIS_URL:
-        from config.celery import app
+        _work()
+    elif settings.METRICS_TOKEN:
+        every(5, traffic.share)
 
+
+def _work() -> None:
+    """Celery gives up on a message that it cannot read, such as one cut by a power failure."""
+    from config.celery import app
+
+    while not runner.closing.is_set():
         app.WorkController(pool_cls="threads", concurrency=settings.WORKER_THREADS).start()
+        logger.warning("The worker stopped, and starts again.")
+        time.sleep(1)

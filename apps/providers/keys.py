@@ -1,11 +1,13 @@
 """Keys at rest."""
 
+import base64
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from django.conf import settings
 
 from apps.providers.models import Connection
+from config.secrets import kept_secret
 
 if TYPE_CHECKING:
     from cryptography.fernet import MultiFernet
@@ -18,8 +20,20 @@ def _cipher(*secrets: str) -> "MultiFernet":
     return MultiFernet([Fernet(secret.strip()) for secret in secrets])
 
 
+def fernet_keys() -> list[str]:
+    """The file is read each time, so that every process follows a rotation at once."""
+    return settings.FERNET_KEYS or kept_secret(settings.FERNET_KEY_FILE).split(",")
+
+
+def is_fernet_key(text: str) -> bool:
+    try:
+        return len(base64.urlsafe_b64decode(text)) == 32
+    except ValueError:
+        return False
+
+
 def encrypt(key: str) -> str:
-    return _cipher(*settings.FERNET_KEYS).encrypt(key.encode()).decode()
+    return _cipher(*fernet_keys()).encrypt(key.encode()).decode()
 
 
 def decrypt(encrypted: str) -> str:
@@ -27,13 +41,13 @@ def decrypt(encrypted: str) -> str:
     from cryptography.fernet import InvalidToken
 
     try:
-        return _cipher(*settings.FERNET_KEYS).decrypt(encrypted).decode()
+        return _cipher(*fernet_keys()).decrypt(encrypted).decode()
     except InvalidToken:
         return ""
 
 
 def reencrypt_keys() -> int:
-    """Encrypt every readable key under the first of FERNET_KEYS. Returns how many there were."""
+    """Encrypt every readable key under the first Fernet key. Returns how many there were."""
     done = 0
     for pk, old in _stored():
         if key := decrypt(old):

@@ -199,7 +199,7 @@ def test_what_is_no_address_is_refused(typed):
 def test_keys_are_encrypted_and_survive_a_rotation(user, settings):
     editing.store_key(user, OPENAI, "sk-secret", ME)
     assert "sk-secret" not in str(list(Connection.objects.values())) + repr(routes_for(user))
-    old, new = settings.FERNET_KEYS, [Fernet.generate_key().decode()]
+    old, new = keys.fernet_keys(), [Fernet.generate_key().decode()]
     settings.FERNET_KEYS = new
     assert (keys.unreadable_keys(), keys.reencrypt_keys()) == (1, 0)
     settings.FERNET_KEYS = new + old

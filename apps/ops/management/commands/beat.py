@@ -7,6 +7,7 @@ from apps.core import commands
 
 class Command(commands.Command):
     help = "Schedule the hourly housekeeping, in the scaled set-up. Run one."
+    needs_database = False
 
     def handle(self, **_: Any) -> None:
         from config.celery import app

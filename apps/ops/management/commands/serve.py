@@ -1,11 +1,13 @@
 from typing import Any
 
 from apps.core import commands
+from apps.ops import checks
 from apps.ops.serve import serve
 
 
 class Command(commands.Command):
     help = "Serve the site. Without REDIS_URL, also run its background jobs."
+    requires_system_checks = [checks.TAG]
 
     def add_arguments(self, parser: Any) -> None:
         parser.add_argument("--host", default="127.0.0.1")
