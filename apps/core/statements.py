@@ -1,13 +1,18 @@
-"""SQL for the few statements that every turn runs.
+"""Cheaper queries, for the few that every turn runs.
 
 Building a query costs the ORM several times what it costs the database to run it, and a turn
 runs some forty. Nothing else needs this module.
 """
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Callable, Mapping
+from copy import copy
+from functools import cache, wraps
+from typing import Any, TypeVar
 
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db.models import Expression, Field, QuerySet
+
+Row = TypeVar("Row")
 
 
 def execute(sql: str, params: Mapping[str, Any]) -> int:
@@ -15,3 +20,40 @@ def execute(sql: str, params: Mapping[str, Any]) -> int:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.rowcount
+
+
+class _Argument(Expression):
+    def __init__(self, position: int) -> None:
+        super().__init__(Field())
+        self.position = position
+
+    def as_sql(self, compiler: Any, connection: Any) -> Any:
+        return "%s", [self]
+
+
+def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row]]:
+    """Turn a function that builds a queryset into one that returns its rows, compiling it once.
+
+    The arguments are integers or strings. `build` sees stand-ins for them, so it can only
+    put them in filters.
+    """
+
+    @cache
+    def compiled(count: int) -> tuple[Any, Any, str, Any]:
+        queryset = build(*map(_Argument, range(count)))
+        compiler = queryset.query.get_compiler(DEFAULT_DB_ALIAS)
+        return queryset, compiler, *compiler.as_sql()
+
+    @wraps(build)
+    def rows(*arguments: int | str | None) -> list[Row]:
+        if any(isinstance(value, int) and value.bit_length() > 63 for value in arguments):
+            return []  # no id is that large, and SQLite would raise
+        queryset, compiler, sql, params = compiled(len(arguments))
+        values = [arguments[p.position] if isinstance(p, _Argument) else p for p in params]
+        queryset, compiler = queryset.all(), copy(compiler)
+        compiler.connection = connections[DEFAULT_DB_ALIAS]  # each thread has its own
+        compiler.as_sql = lambda: (sql, values)
+        queryset.query.get_compiler = lambda *_, **__: compiler
+        return list(queryset)
+
+    return rows

@@ -8,10 +8,11 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from apps.accounts.models import User
 from apps.core.process import this_process
+from apps.core.statements import prepared
 from apps.generations.models import Generation, Status
 from apps.generations.prices import Tariff, tariff_of
 from apps.jobs.lifecycle import submit
@@ -65,9 +66,13 @@ def begin(user: User, meter: str, routes: Sequence[Route], holder: str | None = 
 
 def settle(reservation_id: int, succeeded: bool) -> None:
     """Keep the unit only if the action did not fail and a shared key really worked for it."""
-    paid = Generation.objects.filter(~Q(status=Status.FAILED), metered=True)
-    keep = succeeded and paid.filter(reservation=reservation_id).exists()
-    reserve.settle(reservation_id, keep)
+    reserve.settle(reservation_id, keep=succeeded and bool(_paid_call(reservation_id)))
+
+
+@prepared
+def _paid_call(reservation_id: int) -> QuerySet[Generation, int]:
+    calls = Generation.objects.filter(reservation=reservation_id, metered=True)
+    return calls.exclude(status=Status.FAILED).values_list("pk", flat=True)[:1]
 
 
 def check_budget(action: Action, expected: Usage = ORDINARY_CALL) -> None:

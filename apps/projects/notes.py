@@ -2,6 +2,9 @@
 
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
+from apps.core.statements import prepared
 from apps.projects.models import Note, Project
 
 MOST_IN_A_PROMPT = 8
@@ -16,9 +19,10 @@ def add_notes(project: Project, kind: str, texts: Iterable[str], source: str) ->
     )
 
 
-def latest_notes(project_id: int) -> list[str]:
+@prepared
+def latest_notes(project_id: int) -> QuerySet[Note, str]:
     notes = Note.objects.filter(project=project_id).order_by("-pk")
-    return list(notes.values_list("text", flat=True)[:MOST_IN_A_PROMPT])
+    return notes.values_list("text", flat=True)[:MOST_IN_A_PROMPT]
 
 
 def forget_notes(source: str) -> None:

@@ -18,7 +18,7 @@ def own_project(request: UserRequest, project_id: int) -> Project:
 
 def edit(request: UserRequest, project_id: int | None = None) -> HttpResponse:
     project = None if project_id is None else own_project(request, project_id)
-    instance = project or Project(owner=request.user, lang=get_language()[:2])
+    instance = project or Project(owner=request.user, lang=(get_language() or "en")[:2])
     form = forms.ProjectForm(request.POST or None, instance=instance)
     if form.is_valid():
         return redirect(form.save())

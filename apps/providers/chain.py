@@ -8,11 +8,12 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from apps.accounts.models import User
+from apps.core.statements import prepared
 from apps.providers import keys
 from apps.providers.errors import NoProvider
 from apps.providers.local.files import file_in_force
@@ -70,12 +71,15 @@ def pays_for(about: Provider, key: Source, who: Source) -> bool:
 
 
 def stored_for(user: User | None) -> Stored:
-    whose = Q(user=None, organization=None)
-    if user:
-        whose |= Q(user=user.pk)
-        if user.organization_id:
-            whose |= Q(organization=user.organization_id)
-    return {(_level(row), row.provider): row for row in Connection.objects.filter(whose)}
+    rows = _connections(user and user.pk, user and user.organization_id)
+    return {(_level(row), row.provider): row for row in rows}
+
+
+@prepared
+def _connections(user_id: int | None, organization_id: int | None) -> QuerySet[Connection]:
+    """An id of None is compared with `=`, and so matches no row."""
+    the_sites = Q(user=None, organization=None)
+    return Connection.objects.filter(the_sites | Q(user=user_id) | Q(organization=organization_id))
 
 
 def seen_by(scope: Source, stored: Stored) -> Stored:

@@ -5,10 +5,12 @@ from decimal import Decimal
 from typing import Any
 
 from django.conf import settings
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import Organization, User
 from apps.core.errors import AppError, Forbidden
+from apps.core.statements import prepared
 from apps.quotas.models import Meter, Plan, Quota
 
 
@@ -33,7 +35,14 @@ def limits_for(user: User, meter: str) -> Limits:
 
 
 def quota_of(organization_id: int) -> Quota:
-    return Quota.objects.select_related("plan").get_or_create(organization_id=organization_id)[0]
+    for quota in _stored_quota(organization_id):
+        return quota
+    return Quota.objects.get_or_create(organization_id=organization_id)[0]
+
+
+@prepared
+def _stored_quota(organization_id: int) -> QuerySet[Quota]:
+    return Quota.objects.select_related("plan").filter(pk=organization_id)
 
 
 def limits_of(quota: Quota, meter: str) -> Limits:

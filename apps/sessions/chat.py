@@ -20,7 +20,6 @@ from apps.sessions import forms, lessons, live, wording
 from apps.sessions.export import markdown_download
 from apps.sessions.models import Session
 from apps.sessions.switching import recommendation
-from apps.sessions.turn import last_turn
 
 MESSAGES_A_PAGE = 100
 FEW_TURNS = 15
@@ -96,7 +95,7 @@ def delete(request: UserRequest, session_id: int) -> HttpResponse:
 
 def _state(request: UserRequest, session: Session) -> dict[str, Any]:
     # The turn first: if it ends before the rest is read, the page follows it and so catches up.
-    last, window = last_turn(session), Window(request.GET).filters()
+    last, window = lessons.last_turn(session), Window(request.GET).filters()
     session.refresh_from_db(from_queryset=Session.objects.select_related("project"))
     rows = session.messages.filter(**window).select_related("reply_of").order_by("-pk")
     latest = list(rows[: MESSAGES_A_PAGE + 1])

@@ -79,7 +79,8 @@ def transition_call(lesson: Lesson, prompts: Mapping[str, str], next_in_syllabus
 
 def bounded(history: Sequence[Message]) -> list[Message]:
     """The latest messages that fit, and always the last."""
-    kept, room = [], HISTORY_CHARACTERS
+    kept: list[Message] = []
+    room = HISTORY_CHARACTERS
     for message in reversed(history[-HISTORY_MESSAGES:]):
         room -= len(message.content)
         if room < 0 and kept:

@@ -1,8 +1,12 @@
 """Gathering what the tutor should know on this turn. Its cost does not grow with the session."""
 
+import sys
 from typing import Any
 
+from django.db.models import QuerySet
+
 from apps.core.choices import Step
+from apps.core.statements import prepared
 from apps.materials.citations import as_marks
 from apps.projects.models import ChatBriefing, Profile
 from apps.projects.notes import latest_notes
@@ -14,10 +18,7 @@ from apps.sessions.models import Message, Session
 
 def lesson_of(session: Session, up_to: Message | None = None) -> Lesson:
     """The lesson as it stands, or as it stood at this message."""
-    rows = Message.objects.filter(session=session.pk).order_by("-pk")
-    if up_to:
-        rows = rows.filter(pk__lte=up_to.pk)
-    latest: Any = rows.values_list("role", "content")[:HISTORY_MESSAGES]
+    latest = _latest_messages(session.pk, up_to.pk if up_to else sys.maxsize)
     history = [types.Message(role, as_marks(content)) for role, content in latest][::-1]
     return Lesson(session.method, Step(session.cycle_step), session.lang, _known(session), history)
 
@@ -42,7 +43,7 @@ def _known(session: Session) -> dict[str, Any]:
 
 
 def _preferred_method(user_id: int) -> str:
-    for weights, recall in Profile.objects.filter(pk=user_id).values_list("weights", "recall"):
+    for weights, recall in _profile(user_id):
         return str(best_recalled(recall) or preferred(weights) or "")
     return ""
 
@@ -52,3 +53,14 @@ def _from_chat(session: Session) -> tuple[str, list[str]]:
         return "", []
     found = ChatBriefing.objects.filter(conversation_id=session.conversation_id).first()
     return (found.level, [*found.weaknesses[:5], *found.error_patterns[:5]]) if found else ("", [])
+
+
+@prepared
+def _latest_messages(session_id: int, last_id: int) -> QuerySet[Message, tuple[Any, str]]:
+    rows = Message.objects.filter(session=session_id, pk__lte=last_id).order_by("-pk")
+    return rows.values_list("role", "content")[:HISTORY_MESSAGES]
+
+
+@prepared
+def _profile(user_id: int) -> QuerySet[Profile, tuple[Any, Any]]:
+    return Profile.objects.filter(pk=user_id).values_list("weights", "recall")

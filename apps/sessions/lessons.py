@@ -1,12 +1,14 @@
 """A session's life outside its turns: start, next cycle, method, rating, end."""
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.choices import Step
 from apps.core.errors import Conflict
+from apps.core.statements import prepared
 from apps.projects.models import ChatBriefing, Project
 from apps.projects.notes import forget_notes
 from apps.projects.profile import first_method, profile_of
@@ -47,11 +49,24 @@ def start_session(
 
 def locked(session_id: int) -> Session:
     """The session as it is now, held until the transaction ends."""
+    for session in _for_update(session_id):
+        return session
+    raise Http404
+
+
+@prepared
+def _for_update(session_id: int) -> QuerySet[Session]:
     sessions = Session.objects.select_related("project").select_for_update(of=["self"])
-    try:
-        return sessions.get(pk=session_id)
-    except Session.DoesNotExist:
-        raise Http404 from None
+    return sessions.filter(pk=session_id)
+
+
+def last_turn(session: Session) -> Turn | None:
+    return next(iter(_last_turn(session.pk)), None)
+
+
+@prepared
+def _last_turn(session_id: int) -> QuerySet[Turn]:
+    return Turn.objects.filter(session=session_id).order_by("-pk")[:1]
 
 
 def require_active(session: Session) -> None:

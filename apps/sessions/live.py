@@ -13,11 +13,12 @@ from datetime import timedelta
 from typing import Any
 
 from django.db import Error, connection
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from apps.core import database, loop
 from apps.core.process import this_process
+from apps.core.statements import prepared
 from apps.generations.actions import Action
 from apps.sessions.models import Session, Turn
 
@@ -110,9 +111,16 @@ def _exchange(renew: bool) -> list[int]:
     mine = Turn.objects.filter(status=Turn.Status.RUNNING, holder=this_process())
     if renew:
         mine.filter(pk__in=list(turns)).update(lease_until=timezone.now() + LEASE)
-    asked = mine.filter(Q(stop_requested=True) | Q(watched=True))
-    rows = list(asked.values_list("pk", "stop_requested"))
+    rows = _stopped_or_watched(this_process())
     for turn_id, _stop in rows:
         if live := turns.get(turn_id):
             mine.filter(pk=turn_id).update(partial=live.text)
     return [turn_id for turn_id, stop in rows if stop]
+
+
+@prepared
+def _stopped_or_watched(holder: str) -> QuerySet[Turn, tuple[int, bool]]:
+    running = Turn.objects.filter(status=Turn.Status.RUNNING, holder=holder)
+    return running.filter(Q(stop_requested=True) | Q(watched=True)).values_list(
+        "pk", "stop_requested"
+    )

@@ -20,7 +20,7 @@ from apps.projects.syllabus import mark_covered
 from apps.providers.types import Finish
 from apps.sessions import steps
 from apps.sessions.composing import Lesson
-from apps.sessions.lessons import begin_next_cycle, locked
+from apps.sessions.lessons import begin_next_cycle, last_turn, locked
 from apps.sessions.models import Message, Session, Turn
 from apps.sessions.proof import checked
 from apps.sessions.shapes import turn_body
@@ -80,10 +80,9 @@ def store_outcome(turn: Turn, lesson: Lesson, outcome: Outcome) -> dict[str, Any
 
 def _is_still_open(turn: Turn) -> bool:
     """A turn given up for dead during a database outage may still end, if it is the last."""
-    last = Turn.objects.filter(session=turn.session_id, pk__gte=turn.pk).order_by("-pk")
-    return list(last.values_list("pk", "status", "error_code")[:1]) in (
-        [(turn.pk, Turn.Status.RUNNING, "")],
-        [(turn.pk, Turn.Status.FAILED, "interrupted")],
+    last = last_turn(turn.session)
+    return bool(
+        last and last.pk == turn.pk and (last.is_running or last.error_code == "interrupted")
     )
 
 

@@ -21,7 +21,7 @@ from apps.providers.routes import routes_for
 from apps.quotas.models import Meter
 from apps.sessions import composing, live, steps
 from apps.sessions.context import lesson_of
-from apps.sessions.lessons import busy, locked, require_active
+from apps.sessions.lessons import busy, last_turn, locked, require_active
 from apps.sessions.models import Message, Session, Turn
 from apps.sessions.sources import with_sources
 from apps.sessions.taking import Plan, take_turn
@@ -78,10 +78,6 @@ def retry(asker: Asker) -> Turn:
         return last.user_message
 
     return _start(asker, choose)
-
-
-def last_turn(session: Session) -> Turn | None:
-    return Turn.objects.filter(session=session.pk).order_by("-pk").first()
 
 
 def _start(asker: Asker, choose: Choice) -> Turn:

@@ -12,6 +12,7 @@ from rest_framework.request import Request
 
 from apps.accounts.api import ApiView
 from apps.sessions import following, turn
+from apps.sessions.lessons import last_turn
 from apps.sessions.models import LONGEST_MESSAGE, Session, Turn
 from apps.sessions.shapes import TurnSerializer
 
@@ -110,6 +111,6 @@ class Resume(StreamView):
     @extend_schema(responses=EVENTS)
     def get(self, request: Request, session_id: int) -> HttpResponseBase:
         """The session's last turn from its start, whether it is still running or not."""
-        if last := turn.last_turn(self.get_object()):
+        if last := last_turn(self.get_object()):
             return self.events(last)
         raise Http404

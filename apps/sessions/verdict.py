@@ -54,10 +54,13 @@ class Verdict:
 
 def read_verdict(text: str) -> Verdict | None:
     """None if the text holds no verdict."""
-    bare = {name: value.strip("\"'") for name, value in _BARE_FIELD.findall(text[:4000])}
-    found = list(filter(None, map(_verdict, objects_in(text)))) or [_verdict(bare)]
+    found = [verdict for fields in objects_in(text) if (verdict := _verdict(fields))]
+    if not found:
+        return _verdict(
+            {name: value.strip("\"'") for name, value in _BARE_FIELD.findall(text[:4000])}
+        )
     # One of several may be the learner's own, quoted back, so the most cautious counts.
-    return min(found, key=lambda verdict: bool(verdict and verdict.advance))
+    return min(found, key=lambda verdict: verdict.advance)
 
 
 def earned_evidence(verdict: Verdict, message: str, threshold: float) -> str:

@@ -1,4 +1,5 @@
 import json
+import re
 import threading
 
 import pytest
@@ -6,6 +7,7 @@ import pytest
 from apps.projects.syllabus import replace_syllabus
 from apps.sessions.models import Message, Turn
 from tests.fixtures.learning import events_of, eventually, transition, verdict
+from tests.support.database import statements_in_any_thread
 
 
 def said(learner):
@@ -281,3 +283,22 @@ def test_deleting_a_session_mid_reply_leaves_nothing_pending(learner, provider):
     learner.leave_mid_reply("Hello")
     assert learner.http.delete(learner.url()).status_code == 204
     assert "pending" not in {row["status"] for row in learner.ledger()}
+
+
+def test_a_turn_costs_the_same_however_long_the_session(learner, provider):
+    provider.answers(verdict(False), about="advance", times=None)
+    learner.send("The first turn of the day makes its counters")
+    costs = []
+    for length in (30, 3000):
+        Message.objects.bulk_create(
+            Message(session_id=learner.session_id, role=role, content="Some words")
+            for role in ["user", "assistant"] * length
+        )
+        with statements_in_any_thread() as statements:
+            learner.send("Another answer")
+        reply = [request for request in provider.requests if not request.schema][-1]
+        of_the_turn = [
+            sql for sql in statements if not re.search("WHERE.*(watched|holder)|^BEGIN", sql)
+        ]
+        costs.append((len(of_the_turn), len(reply.text)))
+    assert costs[0] == costs[1] and costs[0][0] <= 40

@@ -1,10 +1,12 @@
 from concurrent.futures import wait
 from contextlib import contextmanager
 from functools import cache
+from unittest.mock import patch
 
 from django.apps import apps
 from django.core.cache import caches
 from django.db import connection, transaction
+from django.db.backends.utils import CursorWrapper
 from django.utils import timezone, translation
 
 from apps.core import loop
@@ -40,3 +42,16 @@ def empty_afterwards():
             cache_.clear_prefix("")
         translation.deactivate()
         timezone.deactivate()
+
+
+@contextmanager
+def statements_in_any_thread():
+    """The SQL that is run meanwhile. Django's own counter sees only the test's thread."""
+    statements, run = [], CursorWrapper._execute
+
+    def note(self, sql, *args):
+        statements.append(sql)
+        return run(self, sql, *args)
+
+    with patch.object(CursorWrapper, "_execute", note):
+        yield statements
