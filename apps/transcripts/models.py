@@ -104,6 +104,8 @@ class Conversation(Owned):
 
 
 class Message(models.Model):
+    A_PAGE = 20
+
     conversation = models.ForeignKey(
         Conversation, models.CASCADE, related_name="messages", db_index=False
     )
@@ -119,6 +121,10 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.position}"
+
+    def get_absolute_url(self) -> str:
+        transcript = reverse("transcripts:transcript", args=[self.conversation_id])
+        return f"{transcript}?page={self.position // self.A_PAGE + 1}#m{self.position}"
 
 
 class Level(models.TextChoices):

@@ -10,7 +10,7 @@ from apps.core.pages import page_of
 from apps.projects.models import Project
 from apps.providers.errors import NoProvider
 from apps.transcripts import analysis, importing
-from apps.transcripts.models import Analysis, ChatImport, Conversation
+from apps.transcripts.models import Analysis, ChatImport, Conversation, Message
 from apps.transcripts.starting import start_from
 
 
@@ -42,7 +42,7 @@ def chat(request: UserRequest, conversation_id: int) -> HttpResponse:
 
 def transcript(request: UserRequest, conversation_id: int) -> HttpResponse:
     found = _chat(request, conversation_id)
-    context = {"chat": found, "shown": page_of(request, found.messages.all(), size=20)}
+    context = {"chat": found, "shown": page_of(request, found.messages.all(), Message.A_PAGE)}
     context["analysis"] = Analysis.objects.filter(conversation=found).first()
     return render(request, "transcripts/transcript.html", context)
 

@@ -134,10 +134,11 @@ def test_no_card_is_suggested_twice_nor_after_it_was_rejected(
     assert [card["status"] for card in cards_of(api, project)] == ["active"]
 
 
-def test_a_chat_gives_cards_that_link_back_to_it(api, project, chat, provider, run_jobs):
+def test_a_chat_gives_cards_that_link_back_to_it(api, site, project, chat, provider, run_jobs):
     provider.answers(about_the_last_piece, about="cards")
     generate(api, project, run_jobs, conversation_id=chat.pk)
-    assert cards_of(api, project)[0]["source_url"].startswith(chat.get_absolute_url())
+    page, anchor = cards_of(api, project)[0]["source_url"].split("#")
+    assert f'id="{anchor}"' in site.get(page).text
 
 
 def test_vocabulary_becomes_cards_with_no_model(api, project, chat):
@@ -145,6 +146,15 @@ def test_vocabulary_becomes_cards_with_no_model(api, project, chat):
     assert api.post(url, body).json()["added"] == 2
     assert api.post(url, {**body, "both_ways": True}).json()["added"] == 2
     assert [card["front"] for card in cards_of(api, project)] == ["perro", "gato", "dog", "cat"]
+
+
+def test_every_source_offers_to_make_cards(site, project, chat, material, lesson):
+    session = lesson().session
+    site.post(f"/sessions/{session.pk}/end", {"skip": ""})
+    for kind, source in {"session": session, "conversation": chat, "material": material}.items():
+        link = f"/cards/from/{kind}/{source.pk}"
+        assert link in site.get(source.get_absolute_url()).text
+        assert site.get(link).status_code == 200
 
 
 def test_a_chat_without_a_project_gets_one_for_its_words(site, chat):

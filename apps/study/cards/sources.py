@@ -73,10 +73,9 @@ class Source:
         return "content" if self.kind == "session" else "text"
 
     def _link(self, row: Any) -> str:
-        if self.kind == "material":
-            return row.get_absolute_url()
-        anchor = row.pk if self.kind == "session" else row.position
-        return f"{self.item.get_absolute_url()}#m{anchor}"
+        if self.kind == "session":
+            return f"{self.item.get_absolute_url()}#m{row.pk}"
+        return row.get_absolute_url()
 
     def _lessons(self, message_ids: list[int]) -> dict[int, tuple[str, str]]:
         """The subtopic and the method under which each message was written."""
