@@ -13,7 +13,7 @@ from apps.sessions.models import Rating, Session
 
 RATINGS_COMPARED = 3
 # With nothing else to go by, the method with the least pressure comes first.
-_CALM_FIRST = ["dialogic", "contextual", "inductive", "deductive", "ai_adaptive", "error_based"]
+CALM_FIRST = ["dialogic", "contextual", "inductive", "deductive", "ai_adaptive", "error_based"]
 
 
 @dataclass(frozen=True)
@@ -55,5 +55,5 @@ def recommendation(session: Session) -> Recommendation:
 
 
 def _untried(profile: Profile, tried: set[str]) -> Method:
-    others = [method for method in _CALM_FIRST if method not in tried]
+    others = [method for method in CALM_FIRST if method not in tried]
     return Method(max(others, key=lambda method: profile.weights.get(method, 0)))

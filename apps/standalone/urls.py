@@ -1,4 +1,11 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from apps.standalone import api, pages
 
 app_name = "standalone"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("private/", pages.index, name="index"),
+    path("private/session-prompts.json", pages.prompts, name="prompts"),
+    path("private/import", pages.import_file, name="import"),
+    path("api/private/import", api.Import.as_view()),
+]

@@ -69,6 +69,7 @@ class Script:
 
     def reset(self):
         self.requests = []
+        self.preflights = []  # the headers of each
         self._queue = []
         self._failure = None
 

@@ -68,7 +68,7 @@ class Vendors:
             ("/{provider:gemini}/v1beta/models/{model}:{verb}", dialects.Gemini),
         ]:
             app.router.add_post(path, partial(self._complete, dialect))
-            app.router.add_options(path, preflight)
+            app.router.add_options(path, self._preflight)
         app.router.add_post("/{provider}/v1/audio/transcriptions", self._transcribe)
         self._runner = web.AppRunner(
             app, handler_cancellation=True, access_log=None, shutdown_timeout=1
@@ -106,6 +106,10 @@ class Vendors:
             await pause(answer, 0)
             await pause(answer, 1)
             return web.json_response(dialect.whole("".join(chunks), answer.finish, usage))
+
+    async def _preflight(self, request):
+        self.scripts[request.match_info["provider"]].preflights.append(request.headers)
+        return await preflight(request)
 
     async def _transcribe(self, request):
         form = dict(await request.post())

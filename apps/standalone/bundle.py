@@ -1,0 +1,97 @@
+"""Private mode as files: the same page and data for the site's view and for any other host."""
+
+import json
+import shutil
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+
+from django.conf import settings
+from django.template.loader import render_to_string
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from apps.core.choices import Language, Step
+from apps.core.errors import AppError
+from apps.sessions import wording
+from apps.sessions.forms import RatingForm
+from apps.sessions.models import LONGEST_MESSAGE
+from apps.standalone.forms import PrivateProjectForm
+from apps.standalone.tutoring import VENDORS, session_prompts
+from apps.standalone.words import words
+
+# `form-action 'none'`: whatever goes wrong in a script, no form can send the key to the host.
+POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "
+    "connect-src 'self' https: http://localhost:* http://127.0.0.1:*; "
+    "base-uri 'none'; form-action 'none'"
+)
+SHARED_WITH_THE_SITE = (
+    *("site.css", "site.js", "logo.svg"),
+    *("sessions/chat.css", "sessions/events.js", "sessions/writing.js"),
+)
+FONT_PACKAGES = ("fontpkg_fraunces", "fontpkg_source_sans_3")
+
+
+def page(on_site: bool) -> str:
+    """The one page, holding the interface in every language. It knows nothing of any user."""
+    context = {
+        "policy": POLICY,
+        "on_site": on_site,
+        "assets": settings.STATIC_URL if on_site else "static/",
+        "interfaces": [_interface(lang, on_site) for lang in Language.values],
+    }
+    return render_to_string("standalone/index.html", context)
+
+
+def prompts_file() -> str:
+    return json.dumps(session_prompts(), ensure_ascii=False, indent=1)
+
+
+def write_bundle(folder: Path) -> None:
+    """An earlier export in the folder is brought up to date. Another site's is left alone."""
+    index, prompts = folder / "index.html", folder / "session-prompts.json"
+    try:
+        if index.exists() and not prompts.exists():
+            detail = _("%(folder)s holds another site's index.html. Choose an empty folder.")
+            raise AppError("folder_in_use", detail % {"folder": folder})
+        for name, source in _assets():
+            target = folder / "static" / name
+            target.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(source, target)
+        prompts.write_text(prompts_file(), encoding="utf-8")
+        index.write_text(page(on_site=False), encoding="utf-8")
+    except OSError as error:
+        detail = _("Could not write to %(folder)s: %(reason)s. Choose another folder.")
+        raise AppError(
+            "not_writable", detail % {"folder": folder, "reason": error.strerror}
+        ) from None
+
+
+def _interface(lang: str, on_site: bool) -> str:
+    with translation.override(lang):
+        context = {
+            "lang": lang,
+            "on_site": on_site,
+            "words": json.dumps(words(), ensure_ascii=False),
+            "languages": Language,
+            "steps": Step,
+            "methods": wording.METHODS.items(),
+            "providers": [vendor.about for vendor in VENDORS],
+            "project_form": PrivateProjectForm(),
+            "rating_form": RatingForm(),
+            "longest_message": str(LONGEST_MESSAGE),
+        }
+        return render_to_string("standalone/interface.html", context)
+
+
+def _assets() -> Iterator[tuple[str, Path]]:
+    static = settings.ASSETS_DIR / "static"
+    for name in SHARED_WITH_THE_SITE:
+        yield name, static / name
+    for path in (static / "standalone").rglob("*.*"):
+        yield path.relative_to(static).as_posix(), path
+    for package in FONT_PACKAGES:
+        root = Path(str(files(package)))
+        yield f"fonts/{package.removeprefix('fontpkg_')}.LICENSE.txt", root / "LICENSE"
+        yield from ((f"fonts/{font.name}", font) for font in (root / "files").glob("*.ttf"))

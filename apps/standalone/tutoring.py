@@ -1,0 +1,72 @@
+"""`session-prompts.json`: all of the server's tutoring that is data, for the browser to follow."""
+
+from typing import Any
+
+from django.conf import settings
+
+from apps.core.choices import Method
+from apps.projects.models import TITLE_LENGTH
+from apps.projects.notes import MOST_IN_A_PROMPT
+from apps.prompts.library import matrix, texts
+from apps.providers import schemas
+from apps.providers.plugins import anthropic, gemini, openai
+from apps.providers.plugins.base import HEADROOM, Vendor
+from apps.sessions import composing, switching, transition, verdict
+from apps.standalone import archive
+
+VENDORS = (anthropic.Anthropic(), openai.OpenAI(), gemini.Gemini(), openai.Compatible())
+_FINISHES = {"anthropic": anthropic.FINISHES, "gemini": gemini.FINISHES}
+# A model on the learner's own computer may have to be loaded first, and answers one call at a time.
+_OWN_SERVER_TIMEOUT = 120
+
+
+def session_prompts() -> dict[str, Any]:
+    """It is public, so it holds no key and none of the operator's addresses."""
+    return {
+        "cells": matrix(),
+        "prompts": texts(*composing.PROMPTS),
+        "language_names": composing.LANGUAGE_NAMES,
+        "calls": {
+            "reply": {"max_tokens": composing.REPLY_TOKENS},
+            "evaluator": _structured(composing.EVALUATOR_TOKENS, verdict.SCHEMA),
+            "transition": _structured(composing.TRANSITION_TOKENS, transition.SCHEMA),
+        },
+        "limits": {
+            "history_messages": composing.HISTORY_MESSAGES,
+            "history_characters": composing.HISTORY_CHARACTERS,
+            "evaluator_messages": composing.EVALUATOR_MESSAGES,
+            "transition_messages": composing.TRANSITION_MESSAGES,
+            "earlier_message_characters": composing.EARLIER_MESSAGE_CHARACTERS,
+            "known_mistakes": MOST_IN_A_PROMPT,
+            "title_characters": TITLE_LENGTH,
+            "reply_characters": archive.LONGEST_REPLY,
+            "headroom_tokens": HEADROOM,
+            "ratings_compared": switching.RATINGS_COMPARED,
+        },
+        "confidence_threshold": settings.CONFIDENCE_THRESHOLD,
+        "max_cycles": settings.MAX_CYCLES,
+        "first_method": Method.AI_ADAPTIVE,
+        "calm_methods": switching.CALM_FIRST,
+        "providers": {vendor.about.name: _provider(vendor) for vendor in VENDORS},
+        "anthropic_statuses": anthropic.STATUSES,
+        "archive_schema": archive.Archive.model_json_schema(),
+    }
+
+
+def _structured(max_tokens: int, schema: schemas.Schema) -> dict[str, Any]:
+    adapted = schemas.adapt(schema)
+    return {"max_tokens": max_tokens, "schema": adapted, "shown": schemas.shown_in("", adapted)}
+
+
+def _provider(vendor: Vendor) -> dict[str, Any]:
+    about = vendor.about
+    least_timeout = _OWN_SERVER_TIMEOUT if about.needs_address else 0
+    return {
+        "default_model": about.default_model,
+        "base_url": about.base_url,
+        "needs_key": about.needs_key,
+        "key_page": about.key_page,
+        "key_prefix": about.key_prefix,
+        "finishes": _FINISHES.get(about.name, openai.FINISHES),
+        "timeout": max(settings.PROVIDER_TIMEOUT, least_timeout),
+    }
