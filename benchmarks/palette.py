@@ -64,7 +64,9 @@ def compare(title, images):
     print(f"\n{title:24} error: ours  colorthief    ms: ours  colorthief")
     rows = []
     for name, image in images:
-        (our_error, our_ms), (their_error, their_ms) = (measured(m, image) for m in (ours, baseline))
+        (our_error, our_ms), (their_error, their_ms) = (
+            measured(m, image) for m in (ours, baseline)
+        )
         rows.append((our_error, their_error, our_ms, their_ms))
         print(f"{name:24} {our_error:11.2f} {their_error:11.2f} {our_ms:11.0f} {their_ms:11.0f}")
     our_error, their_error, our_ms, their_ms = map(mean, zip(*rows, strict=True))

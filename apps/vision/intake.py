@@ -124,7 +124,9 @@ def _through_profile(image: "Image", profile: bytes) -> "Image":
 
     try:
         srgb = ImageCms.createProfile("sRGB")
-        return ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
+        return (
+            ImageCms.profileToProfile(image, io.BytesIO(profile), srgb, outputMode="RGB") or image
+        )
     except ImageCms.PyCMSError:  # browsers, too, ignore a profile that does not fit
         return image
 
@@ -150,7 +152,9 @@ def _first_page(content: bytes, side: int) -> "Image":
 
 
 def _too_many_pixels() -> AppError:
-    detail = _("This image has too many pixels: the limit is %(count)d megapixels. Shrink it first.")
+    detail = _(
+        "This image has too many pixels: the limit is %(count)d megapixels. Shrink it first."
+    )
     return AppError("too_many_pixels", detail % {"count": MAX_PIXELS // 1_000_000})
 
 

@@ -38,7 +38,9 @@ def scheme_of(swatches: Sequence[Swatch]) -> Scheme:
         temperature=_temperature(swatches),
     )
     ideal: tuple[int, ...] = (0,)
-    if any(min(hue_gap(a, b), hue_gap(b, c), hue_gap(a, c)) > 75 for a, b, c in combinations(hues, 3)):
+    if any(
+        min(hue_gap(a, b), hue_gap(b, c), hue_gap(a, c)) > 75 for a, b, c in combinations(hues, 3)
+    ):
         scheme["type"], ideal = "triadic", (0, 120)
     elif max(gaps) > 100:
         scheme["type"], ideal = "complementary", (0, 180)

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from apps.vision import api
 
 app_name = "vision"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("api/vision/analyze", api.Analyze.as_view())]

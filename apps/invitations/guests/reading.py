@@ -1,0 +1,165 @@
+"""A guest list as households. What is doubtful in a row is named to the host, never guessed."""
+
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from typing import IO, TypedDict
+
+from django.core.exceptions import ValidationError
+from django.core.validators import validate_email
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError
+from apps.invitations.guests.columns import Header, header_of
+from apps.invitations.guests.phones import international, lost_digits
+from apps.invitations.guests.sheets import tables_in
+from apps.invitations.models import MOST_PASSES
+from apps.invitations.numerals import NUMBERS, fold
+
+_LONGEST_NAME, _LONGEST_EMAIL = 150, 254
+_TOTALS = re.compile(r"\W*(gran |grand |sub ?)?(total(es|s)?|suma|summe|gesamt\w*|insgesamt)\b.*")
+_NOTHING = re.compile(r"[-–—?.]*|n/?[ad]|null|none|#n/a")
+
+
+class Entry(TypedDict):
+    name: str
+    passes: int
+    phone: str | None
+    email: str | None
+
+
+class Problem(TypedDict):
+    row: int
+    name: str
+    field: str
+    detail: str
+
+
+@dataclass
+class GuestList:
+    households: list[Entry] = field(default_factory=list)
+    row_problems: list[Problem] = field(default_factory=list)
+    rows: list[int] = field(default_factory=list)  # where each household stands in the file
+    has_passes: bool = True
+
+
+def read_guest_list(file: IO[bytes], region: str = "MX") -> GuestList:
+    readings = ((header_of(table), table) for table in tables_in(file))
+    header, table = max(readings, key=lambda pair: pair[0].rank, default=(Header(0, {}), []))
+    if any(table) and not header.rank[0]:
+        detail = _(
+            "No column of names was found. Put a heading such as “Name”, “Nombre” or “Familia” "
+            "above the guests' names."
+        )
+        raise AppError("no_name_column", detail)
+    counts = header.columns.keys() & {"passes", "total", "adults", "children", "companions"}
+    found = GuestList(has_passes=bool(counts))
+    seen: set[tuple[object, ...]] = set()
+    for number, cells in enumerate(table[header.index + 1 :], header.index + 2):
+        if cells and cells != table[header.index]:
+            _Row(header, cells, number, found).read(region, seen)
+    if not found.households:
+        raise AppError("no_households", _("This list has no guests. Add one row for each family."))
+    return found
+
+
+@dataclass
+class _Row:
+    header: Header
+    cells: list[str]
+    number: int
+    found: GuestList
+    name: str = ""
+
+    def read(self, region: str, seen: set[tuple[object, ...]]) -> None:
+        given = self._all("name")[:1] or self._all("family")[:1]
+        self.name = " ".join(
+            unicodedata.normalize("NFC", " ".join(given + self._all("surname"))).split()
+        )
+        has_contact = self._all("phone") or self._all("email")
+        if not has_contact and any(
+            _TOTALS.fullmatch(fold(c[:80])) for c in (self.name, self.cells[0])
+        ):
+            return
+        if not self.name or len(self.name) > _LONGEST_NAME:
+            self._note("name", _("The name is missing or too long, so this row was left out."))
+            return
+        passes = self._passes()
+        if passes is None:
+            return
+        entry = Entry(name=self.name, passes=passes, phone=self._phone(region), email=self._email())
+        identity = (fold(self.name), entry["phone"], entry["email"])
+        if identity in seen and (entry["phone"] or entry["email"]):
+            self._note(
+                "name", _("This household is already in the list, so this row was left out.")
+            )
+            return
+        if identity in seen:
+            self._note(
+                "name", _("This name appears twice. Both were kept: check that they differ.")
+            )
+        seen.add(identity)
+        self.found.households.append(entry)
+        self.found.rows.append(self.number)
+
+    def _all(self, holding: str) -> list[str]:
+        # An apostrophe is how an export keeps "=" and "+" from being run as a formula.
+        cells = (re.sub(r"^'(?=[=+@-])", "", c) for c in self.header.cells(self.cells, holding))
+        return [cell for cell in cells if not _NOTHING.fullmatch(cell.lower())]
+
+    def _note(self, column: str, detail: str) -> None:
+        name = self.name[:_LONGEST_NAME]
+        self.found.row_problems.append(
+            Problem(row=self.number, name=name, field=column, detail=detail)
+        )
+
+    def _passes(self) -> int | None:
+        written = (
+            self._all("total")[:1]
+            or self._all("passes")
+            or self._all("adults") + self._all("children")
+        )
+        if not written and "companions" in self.header.columns:
+            written = ["1", *self._all("companions")]
+        if not self.found.has_passes:
+            return 1
+        counts = [count for cell in written if (count := _count(cell)) is not None]
+        if not written or len(counts) < len(written):
+            self._note("passes", _("The passes are missing or not a whole number, so it has 1."))
+            return 1
+        if not 1 <= sum(counts) <= MOST_PASSES:
+            detail = _("A household has from 1 to %(count)d passes, so this row was left out.")
+            self._note("passes", detail % {"count": MOST_PASSES})
+            return None
+        return sum(counts)
+
+    def _phone(self, region: str) -> str | None:
+        written = self._all("phone")
+        phone = next(filter(None, (international(cell[:60], region) for cell in written)), None)
+        if written and not phone:
+            detail = _("“%(value)s” is not a valid phone number, so it has none. Add it by hand.")
+            if lost_digits(written[0]):
+                detail = _(
+                    "The spreadsheet shortened the phone to “%(value)s” and its digits are lost, "
+                    "so it has none. Add it by hand."
+                )
+            self._note("phone", detail % {"value": written[0][:60]})
+        return phone
+
+    def _email(self) -> str | None:
+        for email in self._all("email"):
+            try:
+                validate_email(email if len(email) <= _LONGEST_EMAIL else "")
+            except ValidationError:
+                detail = _("“%(value)s” is not a valid email address, so it has none.")
+                self._note("email", detail % {"value": email[:60]})
+            else:
+                return email
+        return None
+
+
+def _count(cell: str) -> int | None:
+    """Reads "4", "4.0", "4 pases" and "cuatro", but not "2 adultos y 1 niño"."""
+    words = fold(cell[:40])
+    number = re.fullmatch(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?(?: ?[a-z]+\.?)?", words)
+    return int(number[1]) if number else NUMBERS.get(words)

@@ -1,0 +1,93 @@
+"""A CSV or xlsx file as tables of text."""
+
+import csv
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO
+
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError
+from apps.core.limits import MB, too_large
+
+Table = list[list[str]]
+
+MAX_BYTES = 2 * MB
+MOST_ROWS = 5000
+_MOST_UNPACKED = 20 * MB
+_MOST_COLUMNS = 40
+_MOST_SHEETS = 10
+_MOST_LINES = 50_000  # a spreadsheet may save thousands of formatted, empty rows
+
+
+def tables_in(file: IO[bytes]) -> Iterator[Table]:
+    """Each way to read the file: a workbook's sheets, or the text split at each separator."""
+    content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise too_large(MAX_BYTES)
+    return _sheets(content) if content.startswith(b"PK\x03\x04") else _separated(content)
+
+
+def _separated(content: bytes) -> Iterator[Table]:
+    try:
+        text = content.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        detail = _("This file is not UTF-8 text. Save the list as .xlsx or as “CSV UTF-8”.")
+        raise AppError("encoding", detail) from None
+    for separator in [mark for mark in ",;\t|" if mark in text] or [","]:
+        lines = io.StringIO(text, newline="")
+        try:
+            yield _table(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+        except csv.Error:
+            raise _unreadable() from None
+
+
+def _sheets(content: bytes) -> Iterator[Table]:
+    from openpyxl import load_workbook
+
+    try:
+        if (
+            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
+            > _MOST_UNPACKED
+        ):
+            raise _too_long()
+        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+        for sheet in [s for s in book.worksheets if s.sheet_state == "visible"][:_MOST_SHEETS]:
+            sheet.reset_dimensions()  # some programs record the wrong size
+            yield _table(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True))
+    except AppError:
+        raise
+    except Exception:  # openpyxl lets out whatever its zip and XML readers raise
+        raise _unreadable() from None
+
+
+def _table(rows: Iterable[Iterable[object]]) -> Table:
+    table: Table = []
+    filled = 0
+    for number, row in enumerate(rows):
+        cells = [_text(cell) for cell in islice(row, _MOST_COLUMNS)]
+        filled += any(cells)
+        if number > _MOST_LINES or filled > MOST_ROWS + 20:
+            raise _too_long()
+        table.append(cells if any(cells) else [])
+    return table
+
+
+def _text(cell: object) -> str:
+    if isinstance(cell, float) and cell.is_integer():
+        cell = int(cell)
+    return "" if cell is None else str(cell).replace("\0", "").strip()
+
+
+def _unreadable() -> AppError:
+    detail = _("This file cannot be read as a list. Save it again as .xlsx or as “CSV UTF-8”.")
+    return AppError("unreadable_list", detail)
+
+
+def _too_long() -> AppError:
+    detail = _(
+        "This list is too long: the limit is %(count)d rows. Remove the rows you don't need."
+    )
+    return AppError("too_many_rows", detail % {"count": MOST_ROWS})

@@ -1,0 +1,138 @@
+"""The jobs that write an invitation. Each paid step is a checkpoint, and the save happens once."""
+
+from decimal import Decimal
+from typing import Any
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from apps.core.errors import AppError
+from apps.generations.actions import action_of
+from apps.generations.call import Answer
+from apps.generations.ledger import note_made
+from apps.invitations import generation, versions, writing
+from apps.invitations.choices import Source
+from apps.invitations.models import Event, Photo
+from apps.invitations.schema import invitation_of
+from apps.invitations.sections import Texts
+from apps.invitations.theme import theme_from
+from apps.jobs.kinds import job_kind
+from apps.jobs.run import Run
+from apps.vision.analysis import LOCAL
+from apps.vision.cascade import read_style, vision_routes
+from apps.vision.scheme import Design
+
+Outcome = dict[str, Any]
+_NO_WORDS: Outcome = {"texts": {}, "provider": LOCAL, "model": "", "cost_usd": 0.0}
+
+
+@job_kind(generation.GENERATE, gettext_lazy("Writing an invitation"))
+def generate(run: Run) -> Outcome:
+    written = run.checkpoint("words", lambda: _write(run, None))
+    return run.store("version", lambda: _save(run, Source.GENERATED, written))
+
+
+@job_kind(generation.MODIFY, gettext_lazy("Changing an invitation"))
+def modify(run: Run) -> Outcome:
+    def revise() -> Outcome:
+        event = _event(run)
+        generation.check_unlocked(event)
+        run.progress(1, 3, _("Making your change"))
+        request, fresh = run.payload["request"], run.payload["fresh"]
+        answer, texts = writing.revise(action_of(run), event, request, fresh)
+        return _written(answer, texts) | {"reply": answer.value.reply}
+
+    written = run.checkpoint("words", revise)
+    return run.store("version", lambda: _save(run, Source.MODIFIED, written))
+
+
+@job_kind(generation.FROM_DESIGN, gettext_lazy("Making an invitation from a photo"))
+def from_design(run: Run) -> Outcome:
+    seen = run.checkpoint("style", lambda: _look(run))
+    analysis = seen["analysis"]
+    _design_photo(run).delete()
+    written = _NO_WORDS
+    if run.job.reservation_id and generation.writing_routes(_event(run), run.payload["provider"]):
+        written = run.checkpoint("words", lambda: _write(run, analysis["design"]))
+    costs = (seen["cost_usd"], written["cost_usd"])
+    written = written | {
+        "theme": theme_from(analysis),
+        "cost_usd": None if None in costs else round(sum(costs), 10),
+    }
+    result = run.store("version", lambda: _save(run, Source.DESIGN, written))
+    return result | {"vision": analysis, "vision_provider": analysis["provider"]}
+
+
+def _event(run: Run) -> Event:
+    with transaction.atomic():
+        return versions.hold(run.payload["event_id"])
+
+
+def _design_photo(run: Run) -> Any:
+    return Photo.objects.filter(pk=run.payload.get("photo_id", 0), use=Photo.Use.DESIGN)
+
+
+def _look(run: Run) -> Outcome:
+    provider, measured = run.payload["vision_provider"], run.payload["measured"]
+    routes = vision_routes(run.user, provider) if "photo_id" in run.payload else []
+    if not routes:
+        return {"analysis": measured, "cost_usd": 0.0}
+    photo = _design_photo(run).first()
+    if photo is None:
+        raise AppError("photo_gone", _("That photo is no longer stored. Upload it again."))
+    run.progress(1, 5, _("Looking at your photo"))
+    with photo.file.open("rb") as file:
+        jpeg = file.read()
+    action = action_of(run, routes)
+    analysis, cost = read_style(action, routes, jpeg, measured, provider, run.payload["fresh"])
+    return {"analysis": analysis, "cost_usd": _dollars(cost)}
+
+
+def _write(run: Run, design: Design | None) -> Outcome:
+    event = _event(run)
+    generation.check_unlocked(event)
+    run.progress(1, 2, _("Choosing the words"))
+    request, fresh = run.payload["request"], run.payload["fresh"]
+    return _written(*writing.write(action_of(run), event, request, design, fresh))
+
+
+def _written(answer: Answer[Any], texts: Texts) -> Outcome:
+    return {
+        "texts": texts,
+        "provider": answer.provider,
+        "model": answer.model,
+        "cost_usd": _dollars(answer.cost_usd),
+        "generation_id": answer.generation_id,
+    }
+
+
+def _dollars(cost: Decimal | None) -> float | None:
+    return None if cost is None else float(cost)
+
+
+def _save(run: Run, source: Source, written: Outcome) -> Outcome:
+    event = _event(run)
+    proposal = versions.Proposal(
+        source=source,
+        asked_at=run.job.created_at,
+        texts=written["texts"],
+        theme=written.get("theme", {}),
+        request=run.payload["request"],
+        reply=written.get("reply", ""),
+        provider=written["provider"],
+        model=written["model"],
+    )
+    version, kept = versions.accept(event.pk, proposal)
+    if "generation_id" in written:
+        made = {"id": version.pk, "event_id": event.pk, "number": version.number}
+        note_made(written["generation_id"], invitation_version=made)
+    return {
+        "event_id": event.pk,
+        "invitation": invitation_of(event, version),
+        "version": version.number,
+        "changed": version.changed,
+        "kept": kept,
+        "reply": version.reply,
+        **{name: written[name] for name in ("provider", "model", "cost_usd")},
+    }

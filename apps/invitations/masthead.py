@@ -1,0 +1,41 @@
+"""The pieces of an invitation's opening, which the page, the card and the preview image share."""
+
+import re
+from typing import Any
+
+from apps.invitations.choices import EventType
+from apps.invitations.models import Event, Household
+from apps.invitations.numerals import fold
+from apps.invitations.voice import voice_of
+
+_NAMES_THE_OCCASION = re.compile(
+    r"\b(xv|15|quince\w*|boda|wedding|hochzeit|bauti\w+|baptism|taufe|cumple\w*|birthday"
+    r"|geburtstag|gradua\w+|abschluss\w*|grupo|group|lerngruppe)\b"
+)
+_COUPLE = re.compile(r"(\w)\w* (?:y|e|&|and|und) (\w)")
+
+
+def masthead(event: Event, household: Household | None) -> dict[str, Any]:
+    voice, start = voice_of(event), event.local_start
+    parts = {"weekday": "EEEE", "day": "d", "month": "LLLL", "year": "y"}
+    repeats = _NAMES_THE_OCCASION.search(fold(event.name))
+    return {
+        "occasion": voice.words["invited" if repeats else "occasion"],
+        "monogram": _monogram(event),
+        "fit": title_fit(event.name),
+        "guest": household.name if household else "",
+        "seats": voice.counted(household.passes, "one_pass", "passes") if household else "",
+        **{name: voice.day(start.date(), pattern) for name, pattern in parts.items()},
+    }
+
+
+def title_fit(title: str) -> float:
+    """How large a title may be set: 1 for a short name, less for a long word or many of them."""
+    longest = max(map(len, title.split()), default=1)
+    return round(max(0.3, min(1, 6.5 / longest, (9 / max(len(title), 1)) ** 0.5)), 2)
+
+
+def _monogram(event: Event) -> str:
+    if event.type == EventType.WEDDING and (couple := _COUPLE.search(event.name)):
+        return f"{couple[1]}&{couple[2]}".upper()
+    return "XV" if event.type == EventType.XV else str(event.local_start.year)

@@ -1,0 +1,72 @@
+from django.contrib import messages
+from django.db.models import Sum
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
+
+from apps.accounts.requests import UserRequest
+from apps.core.errors import AppError
+from apps.core.forms import errors_on
+from apps.core.limits import accepts_upload
+from apps.core.pages import page_of
+from apps.invitations import events, photos
+from apps.invitations.forms.events import DetailsForm, NewEventForm, row_formsets, rows_of
+from apps.invitations.models import Event, Photo
+from apps.invitations.pages.lookup import own_event, tab
+from apps.vision.intake import ACCEPT, MAX_BYTES
+
+
+def index(request: UserRequest) -> HttpResponse:
+    rows = Event.objects.of(request.user).order_by("-pk")
+    rows = rows.annotate(invited=Sum("households__passes"), coming=Sum("households__attending"))
+    return render(request, "invitations/index.html", {"events": page_of(request, rows, 12)})
+
+
+def new(request: UserRequest) -> HttpResponse:
+    form = NewEventForm(request.POST or None)
+    if form.is_valid():
+        with errors_on(form):
+            return redirect(events.create_event(request.user, form.facts()))
+    return render(request, "invitations/new.html", {"form": form})
+
+
+def details(request: UserRequest, event_id: int) -> HttpResponse:
+    event = own_event(request, event_id)
+    form = DetailsForm(request.POST or None, event)
+    lists = row_formsets(request.POST or None, event)
+    if form.is_valid() and all(formset.is_valid() for formset in lists.values()):
+        with errors_on(form):
+            events.update_event(event, form.facts() | {n: rows_of(f) for n, f in lists.items()})
+            messages.success(request, _("Saved. The invitation shows these details from now on."))
+            return redirect(event)
+    return tab(request, event, "details", form=form, lists=lists, enabled=form["sections"].value())
+
+
+@require_POST
+def delete(request: UserRequest, event_id: int) -> HttpResponse:
+    own_event(request, event_id).delete()
+    return redirect("invitations:index")
+
+
+@accepts_upload(MAX_BYTES)
+def album(request: UserRequest, event_id: int) -> HttpResponse:
+    event = own_event(request, event_id)
+    if request.method == "POST":
+        use = Photo.Use.COVER if request.POST.get("use") == "cover" else Photo.Use.GALLERY
+        for file in request.FILES.getlist("file"):
+            try:
+                photos.add_photo(event, file, use)
+            except AppError as error:
+                messages.error(request, f"{file.name}: {error.detail}")
+        return redirect("invitations:photos", event.pk)
+    shown = {use: event.photos.filter(use=use) for use in ("cover", "gallery")}
+    return tab(request, event, "photos", accept=ACCEPT, most=photos.MOST_PHOTOS, **shown)
+
+
+def photo(request: UserRequest, event_id: int, photo_id: int) -> HttpResponseBase:
+    found = get_object_or_404(own_event(request, event_id).photos, pk=photo_id)
+    if request.method != "POST":
+        return photos.served(found)
+    found.delete()
+    return redirect("invitations:photos", event_id)

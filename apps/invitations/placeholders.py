@@ -1,0 +1,71 @@
+"""The few facts that a text may point to, and filling them in."""
+
+import re
+from collections.abc import Collection, Mapping
+
+from django.utils.translation import gettext as _
+
+from apps.core.errors import AppError
+from apps.invitations.choices import Section
+from apps.invitations.models import Event
+from apps.invitations.sections import QUESTIONS, Texts, paths_of
+from apps.invitations.voice import voice_of
+
+NAMES = ("name", "date", "time", "venue", "dress_code", "deadline")
+MESSAGE_PLACEHOLDERS = ("guest", "passes", "link", *NAMES)
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+_ANYTHING_IN_BRACES = re.compile(r"\{+[^{}]*\}*|\}")
+# A text is written before its facts are known, so the joins are mended afterwards.
+_SEAMS = [
+    (re.compile(r"(?<=m\.)\.(?!\.)"), ""),  # "p.m." at the end of a sentence
+    (re.compile(r"(?<=\b[Ll]a)s(?= 1:\d\d\xa0)"), ""),  # "a la 1:00", not "a las 1:00"
+    (re.compile(r"(?<=\xa0Uhr) Uhr\b"), ""),
+]
+
+
+def known_facts(event: Event) -> dict[str, str]:
+    """The placeholders that have a value, as the guests' language writes it."""
+    voice, start = voice_of(event), event.local_start
+    facts = {
+        "name": event.name,
+        "date": voice.day(start.date()),
+        "time": voice.clock(start.time()),
+        "venue": event.venue,
+        "dress_code": event.dress_code,
+        "deadline": voice.day(event.rsvp_deadline) if event.rsvp_deadline else "",
+    }
+    return {name: value for name, value in facts.items() if value}
+
+
+def all_facts(event: Event) -> dict[str, str]:
+    return voice_of(event).unknown | known_facts(event)
+
+
+def fill(text: str, facts: Mapping[str, str]) -> str:
+    text = _PLACEHOLDER.sub(lambda match: facts.get(match[1], match[0]), text)
+    for seam, mended in _SEAMS:
+        text = seam.sub(mended, text)
+    return text
+
+
+def strays_in(text: str, names: Collection[str] = NAMES) -> list[str]:
+    """What looks like a placeholder, but would reach the guests as it stands."""
+    allowed = {f"{{{name}}}" for name in names}
+    return [found for found in _ANYTHING_IN_BRACES.findall(text) if found not in allowed]
+
+
+def check_placeholders(text: str, names: Collection[str] = NAMES) -> None:
+    if strays := strays_in(text, names):
+        detail = _("“%(stray)s” cannot be filled in. Use one of: %(names)s.")
+        listed = ", ".join(f"{{{name}}}" for name in names)
+        raise AppError("unknown_placeholder", detail % {"stray": strays[0], "names": listed})
+
+
+def with_built_in(event: Event, texts: Texts) -> Texts:
+    """Every path's text. A built-in question is left out while the event cannot answer it."""
+    built_in = dict.fromkeys(paths_of(Section.values), "") | voice_of(event).texts
+    known = known_facts(event)
+    for n in QUESTIONS:
+        if strays_in(built_in[f"faq.answer_{n}"], known):
+            built_in[f"faq.question_{n}"] = built_in[f"faq.answer_{n}"] = ""
+    return built_in | texts

@@ -1,0 +1,109 @@
+from datetime import datetime
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from apps.invitations.claims import invented, tied_to
+from apps.invitations.voice import _voice
+
+START = datetime(2027, 6, 12, 17)  # noqa: DTZ001
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("el 14 de febrero", "el catorce de febrero", "on March 3rd", "am 3. Mai", "el 14/02"),
+        *("2027-02-14", "14.02.2027", "este viernes", "nos vemos en diciembre", "desde 2019"),
+        *("a las 19:30", "7 pm", "7 p.m.", "a las siete de la noche", "a las ocho.", "um 19 Uhr"),
+        *("at six o'clock", "um halb acht", "hasta la medianoche", "20 hrs", "a las 8 en el salón"),
+        *("$500", "$ 20", "50 €", "quinientos pesos", "dos mil pesos", "un 15%", "fifty dollars"),
+        *("llama al 55 1234 5678", "+52 (55) 1234-5678", "555-0143", "５５１２３４５６７８"),
+        *("https://regalos.example/x", "www.fiesta.mx", "en liverpool.com.mx", "bit.ly/abc"),
+        *("escribe a ana@example.com", "javascript:alert(1)"),
+    ],
+)
+def test_a_fact_that_the_host_did_not_give_is_found(text):
+    assert invented(text, ["Los XV de Sofía, para 80 invitados"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *(
+            "Mis 15 años, mis XV",
+            "Gracias a las dos familias",
+            "Te esperamos el {date} a las {time}",
+        ),
+        *("Abril y Julio se casan", "Un mar de recuerdos", "Una de las mejores noches"),
+        *("You may bring a smile", "At one table, all of us", "Wir geben acht", "Mil gracias"),
+        *("Con el Sr. y la Sra. Mora", "This may well be the best day", "Our second may be better"),
+    ],
+)
+def test_ordinary_words_are_no_facts(text):
+    assert invented(text, []) == []
+
+
+@pytest.mark.parametrize(
+    ("host", "model"),
+    [
+        ("misa a las 5 pm", "a las 17:00"),
+        ("misa a las 5", "a las cinco de la tarde"),
+        ("el 14/02/2027", "el 14 de febrero"),
+        ("el 14/02/2027", "el 14 de febrero de 2027"),
+        ("February 14th", "en febrero"),
+        ("cuesta $1,500.00", "1500 pesos"),
+        ("tel. +52 55 1234 5678", "(55) 1234-5678"),
+        ("https://www.example.com/mesa", "Visita example.com/mesa."),
+    ],
+)
+def test_the_hosts_own_fact_may_be_spelled_another_way(host, model):
+    assert invented(model, [host]) == []
+
+
+@pytest.mark.parametrize(
+    ("host", "model"),
+    [
+        ("a las 5 pm", "a las 5 am"),
+        ("a las 5 pm", "a las 5:30 pm"),
+        ("el 14 de febrero", "el 14 de marzo"),
+        ("200 invitados", "$200"),
+        ("500 pesos", "500 dólares"),
+        ("$1500", "$500"),
+        ("example.com/mesa", "example.com/pagar"),
+    ],
+)
+def test_a_similar_fact_is_still_invented(host, model):
+    assert invented(model, [host])
+
+
+@pytest.mark.parametrize(
+    ("written", "tied"),
+    [
+        ("El sábado 12 de junio de 2027 a las 5 pm.", "El {date} a las {time}."),
+        ("On Saturday, June 12, 2027, at 17:00", "On {date}, at {time}"),
+        ("El 12 de junio de 2015, a las 9 pm", "El 12 de junio de 2015, a las 9 pm"),
+    ],
+)
+def test_the_events_own_date_and_time_become_placeholders(written, tied):
+    assert tied_to(START, written) == tied
+
+
+@pytest.mark.parametrize("language", ["es", "en", "de"])
+def test_the_built_in_wording_states_no_fact_and_is_complete(language):
+    for occasion in ("wedding", "xv", "baptism", "birthday", "graduation", "study_group", "other"):
+        voice, spanish = _voice(language, occasion, True), _voice("es", occasion, False)
+        assert (voice.texts.keys(), voice.words.keys()) == (
+            spanish.texts.keys(),
+            spanish.words.keys(),
+        )
+        assert not invented(" ".join(voice.texts.values()), [])
+
+
+PIECES = ["a las ", "12", "5", ":30", " pm", " de junio", "$", "/", ".", " ", "İ", "½", "٣", "mil "]
+
+
+@given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join))
+def test_nothing_in_the_hosts_own_text_is_invented(text):
+    assert invented(text, [text]) == []
+    assert isinstance(tied_to(START, text), str)

@@ -1,0 +1,233 @@
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from django.db import connection
+
+from apps.invitations import versions
+from apps.invitations.events import update_event
+from apps.invitations.models import Photo
+from apps.invitations.sections import sections_for
+from apps.jobs.models import Job
+from tests.fixtures.invitations import NEXT_YEAR, START
+from tests.fixtures.people import api_as
+from tests.support.invitations import GOLD, STYLE, card, saying, upload
+
+CORE = ["hero", "event_details", "location"]
+
+
+@pytest.fixture
+def generate(api, event):
+    def post(prompt="Los XV de Sofía", **more):
+        body = {"event_id": event.pk, "prompt": prompt, **more}
+        return api.post("/api/ai-generation/generate", body)
+
+    return post
+
+
+@pytest.fixture
+def modify(api, event):
+    body = {"event_id": event.pk, "instruction": "más corto"}
+    return lambda: api.post("/api/ai-generation/modify", body)
+
+
+@pytest.fixture
+def from_design(api, event):
+    def post(content=None, **more):
+        body = {"event_id": event.pk, "file": upload(content or card()), **more}
+        return api.post("/api/ai-generation/generate-from-design", body, "multipart")
+
+    return post
+
+
+def used(api):
+    return api.get("/api/ai-generation/quota").json()["daily_used"]
+
+
+def subtitle(api, event):
+    return api.get(f"/api/events/{event.pk}/invitation").json()["invitation"]["sections"][0][
+        "subtitle"
+    ]
+
+
+def changing(**texts):
+    changes = [{"path": path.replace("__", "."), "text": text} for path, text in texts.items()]
+    return {"changes": changes, "reply": "Listo."}
+
+
+def test_a_client_creates_an_event_generates_and_finds_it_in_the_history(api, writer, job_of):
+    body = {"name": "Sofía", "type": "xv", "starts_at": f"{NEXT_YEAR}-06-12T17:00:00-06:00"}
+    event_id = api.post("/api/events", body).json()["id"]
+    job = job_of(api.post("/api/ai-generation/generate", {"event_id": event_id, "prompt": "XV"}))
+    result = job["result"]
+    assert (job["status"], result["version"], result["provider"]) == ("completed", 1, "openai")
+    assert result["cost_usd"] > 0
+    assert result["invitation"]["schema_version"] == 2
+    assert result["invitation"]["sections"][0]["title"] == "Sofía"
+    row = api.get("/api/ai-generation/history").json()["results"][0]
+    detail = api.get(f"/api/ai-generation/history/{row['id']}").json()
+    assert detail["invitation_version"]["number"] == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "tone", "guests", "enabled", "more"),
+    [
+        ("birthday", "warm", 99, [], []),
+        ("birthday", "warm", 100, [], ["faq"]),
+        ("baptism", "formal", None, ["prayer"], ["prayer", "faq"]),
+        ("wedding", "playful", 20, ["registry"], ["story", "registry"]),
+    ],
+)
+def test_the_sections_follow_from_the_event(kind, tone, guests, enabled, more):
+    assert set(sections_for(kind, tone, guests, enabled)) == {*CORE, *more}
+
+
+def test_the_model_is_told_the_event_and_asked_for_its_sections_only(
+    event, writer, generate, job_of
+):
+    update_event(event, {"capacity": 300, "sections": ["registry"]})
+    event.households.create(name="Familia Ríos", passes=4)
+    job_of(generate("Le encanta el mar"))
+    request = writer.requests[0]
+    assert set(request.schema["properties"]) == {*CORE, "story", "registry"}
+    assert list(request.schema["properties"]["hero"]["properties"]) == ["subtitle"]
+    assert '"guest_count": 4' in request.text
+    assert "Le encanta el mar" in request.text
+    assert "Le encanta el mar" not in request.system
+    assert "Ríos" not in request.text
+
+
+def test_a_changed_time_is_right_with_no_new_generation(api, event, writer, generate, job_of):
+    writer.answers(saying("En {venue} a las 5 pm."), about="hero")
+    job_of(generate("Es a las 5 pm"))
+    api.patch(
+        f"/api/events/{event.pk}",
+        {"starts_at": START.replace(hour=13).isoformat(), "venue": "Casa Azul"},
+    )
+    assert subtitle(api, event) == "En Casa Azul a la 1:00\xa0p.m."
+
+
+def test_an_invented_fact_gets_one_repair(api, event, writer, generate, job_of):
+    writer.answers(saying("Te esperamos a las 9 pm"), about="hero")
+    assert job_of(generate())["status"] == "completed"
+    assert "9 pm" in writer.requests[1].messages[-1]["content"]
+    assert used(api) == 1
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        saying("Llama al 55 1234 5678"),
+        saying("Hola {guest}"),
+        saying("x" * 500),
+        {"hero": 3},
+        "No.",
+    ],
+)
+def test_a_second_bad_answer_leaves_the_invitation_alone(
+    api, event, provider, generate, job_of, answer
+):
+    provider.answers(answer, about="hero", times=None)
+    job = job_of(generate())
+    assert (job["status"], job["error_code"]) == ("failed", "invalid_answer")
+    assert (len(provider.requests), versions.draft_of(event).number, used(api)) == (2, 0, 0)
+
+
+def test_a_repeat_comes_from_the_cache_unless_fresh(api, writer, generate, job_of):
+    providers = [
+        job_of(generate(fresh=fresh))["result"]["provider"] for fresh in (False, False, True)
+    ]
+    assert providers == ["openai", "cache", "openai"]
+    assert used(api) == 2
+
+
+def test_an_edit_made_while_the_model_writes_is_kept(api, event, provider, generate, job_of):
+    def slowly(request):
+        with ThreadPoolExecutor() as pool:
+            pool.submit(edit_meanwhile).result()
+        return saying("Del modelo")(request)
+
+    def edit_meanwhile():
+        versions.edit(event, {"hero.subtitle": "A mano"}, {"primary": "#112233"})
+        connection.close()
+
+    provider.answers(slowly, about="hero")
+    result = job_of(generate())["result"]
+    draft = versions.draft_of(event)
+    assert (subtitle(api, event), draft.theme["primary"]) == ("A mano", "#112233")
+    assert draft.texts["story.text"] == "Palabras de story"
+    assert result["kept"] == ["hero.subtitle"]
+
+
+def test_the_later_request_wins_whichever_job_ends_last(
+    api, event, writer, generate, modify, published, run_jobs
+):
+    writer.answers(changing(hero__subtitle="Corto"), about="changes")
+    generate(), modify()
+    published.reverse()
+    run_jobs()
+    assert subtitle(api, event) == "Corto"
+
+
+def test_modify_changes_only_what_was_asked_and_nothing_locked(
+    event, writer, generate, modify, job_of
+):
+    job_of(generate())
+    before = versions.draft_of(event).texts
+    versions.set_locks(event, ["story"])
+    writer.answers(changing(hero__subtitle="Con mi abuela", story__text="Otra"), about="changes")
+    result = job_of(modify())["result"]
+    assert versions.draft_of(event).texts == before | {"hero.subtitle": "Con mi abuela"}
+    assert (result["changed"], result["reply"]) == (["hero.subtitle"], "Listo.")
+
+
+def test_modify_may_not_invent_either(event, provider, modify, job_of):
+    provider.answers(changing(story__text="Cuota de $300"), about="changes", times=2)
+    assert "$300" in job_of(modify())["error"]
+    assert versions.draft_of(event).number == 0
+
+
+def test_a_photo_gives_colours_fonts_and_mood_for_one_unit(api, writer, from_design, job_of):
+    writer.answers(STYLE, about="mood")
+    result = job_of(from_design())["result"]
+    theme = result["invitation"]["theme"]
+    assert (theme["palette"]["accent"], theme["font_pair"]) == (GOLD, "romantic")
+    assert result["vision_provider"] == "openai"
+    assert "dreamy lace" in writer.requests[1].text
+    assert (used(api), Photo.objects.count()) == (1, 0)
+
+
+def test_a_retry_does_not_pay_for_the_look_again(api, provider, from_design, job_of, run_jobs):
+    provider.answers(STYLE, about="mood").answers("No.", about="hero", times=2)
+    job = job_of(from_design(fresh=True))
+    provider.answers(saying("Ahora sí"), about="hero")
+    api.post(f"/api/jobs/{job['id']}/retry")
+    run_jobs()
+    assert Job.objects.get().status == "completed"
+    assert sum(bool(request.images) for request in provider.requests) == 1
+
+
+def test_a_bad_file_uses_no_quota(api, writer, from_design):
+    assert from_design(b"not a picture").json()["code"] == "not_an_image"
+    assert (used(api), Job.objects.count()) == (0, 0)
+
+
+def test_the_local_provider_needs_no_model_and_sends_nothing(api, writer, from_design, job_of):
+    result = job_of(from_design(provider="local"))["result"]
+    assert result["invitation"]["theme"]["palette"]["accent"] == GOLD
+    assert result["invitation"]["sections"][0]["built_in"]
+    assert (writer.requests, used(api)) == ([], 0)
+
+
+def test_with_no_model_a_generation_is_refused(generate, modify, from_design):
+    assert {post().json()["code"] for post in (generate, modify, from_design)} == {"no_provider"}
+
+
+def test_an_event_deleted_meanwhile_fails_the_job_at_no_cost(api, event, writer, generate, job_of):
+    accepted = generate()
+    event.delete()
+    assert (job_of(accepted)["error_code"], used(api)) == ("not_found", 0)
+
+
+def test_another_users_event_is_not_found_before_the_body_is_checked(event, stranger):
+    response = api_as(stranger).post("/api/ai-generation/generate", {"event_id": event.pk})
+    assert response.status_code == 404

@@ -1,0 +1,143 @@
+import csv
+import io
+import json
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from apps.core.errors import AppError
+from apps.invitations.guests.reading import read_guest_list
+from tests.support.invitations import upload
+
+LISTS = Path(__file__).parent / "lists"  # invented names and numbers
+
+
+@pytest.fixture
+def send(api, event):
+    def post(content, **more):
+        body = {"file": upload(content.encode() if isinstance(content, str) else content), **more}
+        return api.post(f"/api/events/{event.pk}/guests/import", body, "multipart")
+
+    return post
+
+
+def read(text):
+    return read_guest_list(io.BytesIO(text.encode()))
+
+
+@pytest.mark.parametrize(
+    "path", [*LISTS.glob("*.csv"), *LISTS.glob("*.xlsx")], ids=lambda p: p.name
+)
+def test_lists_as_hosts_save_them(send, event, path):
+    expected = json.loads(path.with_suffix(".expected.json").read_bytes())
+    response = send(path.read_bytes())
+    if "error" in expected:
+        assert response.status_code == 400
+        assert expected["error"] in response.json()["detail"]
+        return
+    problems = [
+        {key: p[key] for key in ("row", "name", "field")} for p in response.json()["row_problems"]
+    ]
+    assert (response.json()["households"], problems) == (
+        expected["households"],
+        expected.get("row_problems", []),
+    )
+    assert send(path.read_bytes()).json()["new"] == 0
+    assert event.households.count() == len(expected["households"])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "NOMBRE COMPLETO\tNo. de pases\nAna Ruiz\t3 pases",
+        "sep=;\nInvitados de la boda\n\nMesa;Invitado;Lugares\n7;Ana Ruiz;3,0\n;Total general;3",
+        "Nombre,Apellido,Adultos,Niños\nAna,Ruiz,2,1",
+        "Nombre y apellido,Acompañantes\nAna Ruiz,2",
+        "Familia,Invitados\n Ana  Ruiz ,tres\n,3",
+        "Guests,Name\n3,Ana Ruiz",
+        "Vorname;Nachname;Anzahl\rAna;Ruiz;3",
+    ],
+)
+def test_other_headings_and_spellings_give_the_same_household(text):
+    assert read(text).households == [
+        {"name": "Ana Ruiz", "passes": 3, "phone": None, "email": None}
+    ]
+
+
+def test_a_name_like_a_total_is_still_a_guest():
+    names = [h["name"] for h in read("Nombre,Pases\nSuma Patel,2\nTotal de pases:,2").households]
+    assert names == ["Suma Patel"]
+
+
+@pytest.mark.parametrize(
+    "phone", ["5215512345678", "044 55 1234 5678", "5512345678.0", "'+525512345678"]
+)
+def test_old_prefixes_and_spreadsheet_habits_give_the_same_phone(phone):
+    assert read(f"Nombre,Tel\nAna,{phone}").households[0]["phone"] == "+525512345678"
+
+
+def test_each_doubtful_cell_is_named_with_its_row():
+    found = read("Nombre,Pases,Tel,Correo\nAna,2 o 3,123,ana@\n,2,5512345678,\nLuis,900,,")
+    problems = [(p["row"], p["field"]) for p in found.row_problems]
+    assert problems == [(2, "passes"), (2, "phone"), (2, "email"), (3, "name"), (4, "passes")]
+
+
+@pytest.mark.parametrize(
+    ("content", "code"),
+    [
+        (b"", "no_households"),
+        (b"Nombre,Pases\n", "no_households"),
+        ("Familia Ríos,4\nAna,2".encode(), "no_name_column"),
+        ("Nombre\nToña".encode("cp1252"), "encoding"),
+        (b"PK\x03\x04 cut off", "unreadable_list"),
+        (b'Nombre,Pases\n"Ana,2\nLuis,3\n', "unreadable_list"),
+        (b"Nombre\n" + b"Ana\n" * 6000, "too_many_rows"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_is_no_list_names_the_cause(send, content, code):
+    assert send(content).json()["code"] == code
+
+
+def test_a_preview_stores_nothing(send, event):
+    assert send("Nombre\nAna", preview=True).json()["new"] == 1
+    assert not event.households.exists()
+
+
+def test_a_new_edition_of_the_list_keeps_links_and_answers(send, event, household):
+    event.households.update(attending=3)
+    send("Nombre,Pases,Tel\nFAMILIA RIOS,6,\nFamilia Ríos,2,3312345601")
+    assert send("Nombre,Pases,Tel\nFamilia Ríos,1,5512345678").json()["row_problems"]
+    kept = event.households.get(code=household.code)
+    assert (kept.passes, kept.attending, kept.phone) == (6, 3, "+525512345678")
+    assert event.households.count() == 2
+
+
+def test_the_export_is_safe_in_a_spreadsheet_and_can_be_imported_again(api, send, event):
+    event.households.create(
+        name="=Los Primos=", phone="+525512345678", attending=1, message="@SUM(1)"
+    )
+    exported = b"".join(api.get(f"/api/events/{event.pk}/guests/export").streaming_content)
+    row = list(csv.reader(io.StringIO(exported.decode("utf-8-sig"))))[1]
+    assert not any(cell.startswith(tuple("=+@")) for cell in row)
+    assert send(exported).json()["unchanged"] == 1
+
+
+@pytest.mark.parametrize("path", ["/events/{}/guests", "/events/{}/share", "/api/events/{}/guests"])
+def test_a_long_list_costs_no_more_queries(
+    site, send, event, household, django_assert_max_num_queries, path
+):
+    send("Nombre\n" + "\n".join(f"Invitada {n}" for n in range(120)))
+    with django_assert_max_num_queries(12):
+        assert site.get(path.format(event.pk)).status_code == 200
+
+
+@given(st.text(st.sampled_from('Ana ,;"\n\r\t0159+=@.\0٣²'), max_size=60))
+def test_any_text_is_read_or_refused(text):
+    try:
+        households = read(f"Nombre,Pases,Tel,Correo\n{text}").households
+    except AppError:
+        return
+    assert all(h["name"] and 1 <= h["passes"] <= 50 for h in households)
