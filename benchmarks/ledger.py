@@ -1,7 +1,8 @@
 """What the pages on the ledger cost as it grows: `python -m benchmarks.ledger`.
 
 A hundred learners in four classes make calls for three purposes on each of 180 days, on SQLite.
-Times are CPU milliseconds through Django's test client, the median of 7.
+Times are CPU milliseconds through Django's test client, the median of 7. Steps are thousands of
+instructions of SQLite's virtual machine, which no other load on the computer changes.
 """
 
 import os
@@ -60,6 +61,16 @@ def page_ms(client, url):
     return median(taken)
 
 
+def page_steps(client, url):
+    from django.db import connection
+
+    thousands = []
+    connection.connection.set_progress_handler(lambda: thousands.append(1), 1000)
+    client.get(url)
+    connection.connection.set_progress_handler(None, 0)
+    return len(thousands)
+
+
 def main():
     import django
 
@@ -84,10 +95,10 @@ def main():
     for size in SIZES:
         fill(size, learners)
         for url, taken in times.items():
-            taken.append(page_ms(client, url))
-    print(*(f"{size:>10,}" for size in SIZES), " rows")
+            taken.append(f"{page_ms(client, url):>5.0f} ms {page_steps(client, url):>5} steps")
+    print(*(f"{size:>20,}" for size in SIZES), " rows")
     for url, taken in times.items():
-        print(*(f"{ms:>7.0f} ms" for ms in taken), f" {url}")
+        print(*taken, f" {url}")
 
 
 if __name__ == "__main__":
