@@ -136,6 +136,10 @@ def test_deep_nesting_is_refused(opening):
     assert "nested too deeply" in refusal(opening * 200_000)
 
 
+def test_json_in_a_code_fence_is_explained():
+    assert "code fence" in refusal(b"```json\n" + ONE_CHAT + b"\n```")
+
+
 def test_json_followed_by_more_is_not_taken_for_a_whole_export():
     assert "JSON" in refusal(ONE_CHAT + b', {"title": "Cut')
 

@@ -98,7 +98,8 @@ def joined(parts: Iterable[object]) -> str:
 
 
 def text_blocks(blocks: object) -> str:
-    return joined(block.get("text") for block in objects(blocks) if block.get("type") == "text")
+    typed = ((string(block.get("type")).strip().lower(), block) for block in objects(blocks))
+    return joined(block.get("text") for kind, block in typed if kind == "text")
 
 
 def seconds(moment: object) -> float:

@@ -3,7 +3,7 @@
 import io
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from typing import IO, Any
 
 from apps.transcripts.readers import (
@@ -29,6 +29,7 @@ _READERS = {
 }
 # Markdown may open with a bracket too, as in "[Skip to content](#main)".
 _JSON = re.compile(r'\{|\[\s*(?:[\[\]{"]|null|$)')
+_WRAPPED_JSON = re.compile(r'.*\n\s*(?:\[\s*)?\{\s*"')
 _HEAD = 2 * limits.BLOCK  # Takeout's pages open with a long style sheet
 
 
@@ -48,8 +49,8 @@ def read_file(file: IO[bytes]) -> Iterator[Chat | Skip]:
             yield from gemini.chats(list(gemini.from_html(text)))
         elif chat := pasted.read(_lines(text, limits.ONE_CHAT)):
             yield chat
-        else:  # JSON lines, the first of them broken?
-            yield from _read_json_lines(text)
+        elif not (yield from _read_json_lines(text)) and _WRAPPED_JSON.match(head):
+            raise refusals.wrapped_json()
     except UnicodeDecodeError:
         raise refusals.not_utf8() from None
     except Malformed:
@@ -76,12 +77,7 @@ def _read_json(text: IO[str]) -> Iterator[Chat | Skip]:
         document, alone = None, False
     if alone:
         yield from _read_records(_records_in(document))
-        return
-    readable = False
-    for found in _read_json_lines(text):
-        readable = readable or found != Skip.UNKNOWN
-        yield found
-    if not readable:
+    elif not (yield from _read_json_lines(text)):
         raise Malformed
 
 
@@ -94,9 +90,14 @@ def _records_in(document: Any) -> list[Any]:
     return [document]
 
 
-def _read_json_lines(text: IO[str]) -> Iterator[Chat | Skip]:
+def _read_json_lines(text: IO[str]) -> Generator[Chat | Skip, None, bool]:
+    """Any line may be broken, the first too. Returns whether any was a chat."""
     text.seek(0)
-    return _read_records(_parsed(line) for line in _lines(text, limits.TEXT) if line.strip())
+    readable = False
+    for found in _read_records(_parsed(line) for line in _lines(text, limits.TEXT) if line.strip()):
+        readable = readable or found != Skip.UNKNOWN
+        yield found
+    return readable
 
 
 def _parsed(line: str) -> Any:

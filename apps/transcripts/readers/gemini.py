@@ -26,7 +26,7 @@ from apps.transcripts.readers.chat import (
 )
 
 _KNOWN_PREFIX = re.compile(
-    r"(?:Prompted|Eingegebener Prompt:|Hiciste la petición|Has dicho:)(?:\s|$)"
+    r"\s*(?:Prompted|Eingegebener\sPrompt:|Hiciste\sla\spetici\S{1,2}n|Has\sdicho:)(?:\s|$)"
 )
 _ANY_PREFIX = re.compile(r"[^:\xa0\n]{2,40}(?:\xa0?:\s|\xa0)")
 _LINK = re.compile(r"gemini\.google\.com/(?:u/\d+/)?app/([\w-]+)")

@@ -17,6 +17,13 @@ def bad_json() -> AppError:
     )
 
 
+def wrapped_json() -> AppError:
+    return AppError(
+        "bad_json",
+        _("The JSON of these conversations has a comment or a code fence around it. Remove that."),
+    )
+
+
 def nested_too_deeply() -> AppError:
     return AppError(
         "bad_json", _("The JSON in this file is nested too deeply to be an export of chats.")
