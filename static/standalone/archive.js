@@ -17,7 +17,10 @@ const TYPES = {
   boolean: (value) => typeof value === "boolean",
   null: (value) => value === null,
 };
-const FORMATS = { date: /^\d{4}-\d\d-\d\d$/, "date-time": /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/ };
+const FORMATS = {
+  date: /^\d{4}-\d\d-\d\d$/,
+  "date-time": /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/,
+};
 
 export function exportEverything() {
   return db.transaction("r", db.tables, async () => {
@@ -31,7 +34,8 @@ export function exportEverything() {
   });
 }
 
-const fieldNames = () => [SCHEMA, ...Object.values(SCHEMA.$defs)].flatMap((node) => Object.keys(node.properties ?? {}));
+const fieldNames = () =>
+  [SCHEMA, ...Object.values(SCHEMA.$defs)].flatMap((node) => Object.keys(node.properties ?? {}));
 
 export function readArchive(text) {
   let data;
@@ -49,7 +53,10 @@ export function readArchive(text) {
 export async function importFile(file) {
   if (file.size > LARGEST_MB * 2 ** 20) throw new Refusal("too_large", { size: `${LARGEST_MB} MB` });
   const utf8 = new TextDecoder("utf-8", { fatal: true });
-  const text = await file.arrayBuffer().then((bytes) => utf8.decode(bytes)).catch(() => "");
+  const text = await file
+    .arrayBuffer()
+    .then((bytes) => utf8.decode(bytes))
+    .catch(() => "");
   const archive = readArchive(text);
   const counts = { sessions: 0, already_there: 0 };
   await atomically(async () => {
@@ -59,7 +66,11 @@ export async function importFile(file) {
     for (const { sessions, ...project } of archive.projects) {
       const id = (await db.projects.get({ uid: project.uid }))?.id ?? (await db.projects.add(project));
       for (const session of sessions) {
-        const added = await merge(id, session, await db.sessions.where({ project_id: id, uid: session.uid }).toArray());
+        const added = await merge(
+          id,
+          session,
+          await db.sessions.where({ project_id: id, uid: session.uid }).toArray(),
+        );
         counts[added ? "sessions" : "already_there"]++;
       }
     }
@@ -73,27 +84,43 @@ async function merge(project_id, { messages, ...session }, copies) {
   for (const copy of copies) {
     const said = await messagesOf(copy.id).toArray();
     const shared = said.slice(0, messages.length);
-    if (shared.some(({ role, content }, at) => role !== messages[at].role || content !== messages[at].content)) continue;
+    if (
+      shared.some(({ role, content }, at) => role !== messages[at].role || content !== messages[at].content)
+    )
+      continue;
     if (said.length > messages.length) return false;
     if (said.length === messages.length && (copy.ended_at || !session.ended_at)) return false;
     // An ending here, with its rating, is not undone by a copy that went on elsewhere.
     if (!copy.ended_at) behind = { id: copy.id, count: said.length };
   }
-  const session_id = await db.sessions.put({ ...session, project_id, turn: null, ...(behind && { id: behind.id }) });
+  const session_id = await db.sessions.put({
+    ...session,
+    project_id,
+    turn: null,
+    ...(behind && { id: behind.id }),
+  });
   await db.messages.bulkAdd(messages.slice(behind?.count).map((message) => ({ ...message, session_id })));
   const last = await messagesOf(session_id).last();
-  if (last?.role === "user") await db.sessions.update(session_id, { turn: { status: "stopped", message_id: last.id } });
+  if (last?.role === "user")
+    await db.sessions.update(session_id, { turn: { status: "stopped", message_id: last.id } });
   return true;
 }
 
 // A copy of `value` with the fields that `node` of the JSON schema names, each of them valid.
 function checked(value, node, path) {
-  const options = (node.anyOf ?? [node]).map((option) => SCHEMA.$defs[option.$ref?.split("/").at(-1)] ?? option);
+  const options = (node.anyOf ?? [node]).map(
+    (option) => SCHEMA.$defs[option.$ref?.split("/").at(-1)] ?? option,
+  );
   const rule = options.find((option) => fits(value, option));
   if (!rule) throw new Refusal("damaged", { place: path.join(".") });
   if (rule.items) return value.map((item, at) => checked(item, rule.items, [...path, at]));
   if (!rule.properties) return value;
-  return Object.fromEntries(Object.entries(rule.properties).map(([name, field]) => [name, checked(value[name], field, [...path, name])]));
+  return Object.fromEntries(
+    Object.entries(rule.properties).map(([name, field]) => [
+      name,
+      checked(value[name], field, [...path, name]),
+    ]),
+  );
 }
 
 function fits(value, rule) {

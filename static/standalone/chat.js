@@ -25,7 +25,11 @@ export async function chat({ root, id, left, reload }) {
   box.lang = project.learning_language || session.lang;
   await lesson.refresh();
 
-  const send = (content) => turns.send(id, content).then(() => lesson.refresh()).then(scrollToEnd);
+  const send = (content) =>
+    turns
+      .send(id, content)
+      .then(() => lesson.refresh())
+      .then(scrollToEnd);
   onSubmit(methods.firstElementChild, async ({ teaching }) => {
     await store.changeSession(id, (stored) => (stored.method = teaching));
     methods.close();
@@ -91,7 +95,9 @@ class Lesson {
   async #refresh() {
     // Before the session: a turn that ends in between must not look interrupted.
     const held = turns.running.has(this.id) || (await turns.isHeld(this.id));
-    const [session, news] = await db.transaction("r", db.tables, () => Promise.all([db.sessions.get(this.id), this.#news()]));
+    const [session, news] = await db.transaction("r", db.tables, () =>
+      Promise.all([db.sessions.get(this.id), this.#news()]),
+    );
     if (this.left.aborted) return;
     if (!session) return void this.reload();
     const connected = Boolean(await usableRoute());
@@ -104,7 +110,8 @@ class Lesson {
       this.#showStanding(session, connected);
     });
     if (live) return;
-    if (underWay) this.#lookAgain(); // that tab may close without a word
+    if (underWay)
+      this.#lookAgain(); // that tab may close without a word
     else if (connected && turns.needsOpening(session, this.#shown.at(-1))) this.#open();
   }
 
@@ -123,7 +130,9 @@ class Lesson {
   async #news() {
     const after = this.#shown.at(-1)?.id;
     const latest = store.messagesOf(this.id).reverse();
-    return (await (after ? latest.until((message) => message.id <= after) : latest.limit(MESSAGES_A_PAGE)).toArray()).reverse();
+    return (
+      await (after ? latest.until((message) => message.id <= after) : latest.limit(MESSAGES_A_PAGE)).toArray()
+    ).reverse();
   }
 
   #append(news, lang) {
@@ -157,13 +166,20 @@ class Lesson {
     const text = live ? live.text : "";
     this.#draw(coming.firstElementChild, text, () => rendered(text));
     if (!live) return;
-    coming.lastElementChild.textContent = live.elsewhere ? words.elsewhere : live.replied ? words.checking : text ? "" : words.thinking;
+    coming.lastElementChild.textContent = live.elsewhere
+      ? words.elsewhere
+      : live.replied
+        ? words.checking
+        : text
+          ? ""
+          : words.thinking;
   }
 
   #showStanding(session, connected) {
     const { staircase, state, methods } = this.parts;
     const { turn, updated_at, ...standing } = session;
-    const { evaluation } = this.#shown.findLast((message) => message.evaluation && message.cycle === session.cycle_count) ?? {};
+    const { evaluation } =
+      this.#shown.findLast((message) => message.evaluation && message.cycle === session.cycle_count) ?? {};
     const stepBefore = staircase.dataset.step ?? session.cycle_step;
     this.#draw(staircase, [standing, evaluation], () => {
       staircase.classList.toggle("moved", Number(stepBefore) !== session.cycle_step);
@@ -202,6 +218,9 @@ export async function rating({ root, id }) {
   };
   onClicks(root, { skip: () => end() });
   onSubmit(root.querySelector("form"), ({ notes, ...scores }) =>
-    end({ ...Object.fromEntries(Object.entries(scores).map(([name, score]) => [name, Number(score)])), notes }),
+    end({
+      ...Object.fromEntries(Object.entries(scores).map(([name, score]) => [name, Number(score)])),
+      notes,
+    }),
   );
 }

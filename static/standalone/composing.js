@@ -36,7 +36,11 @@ export function replyCall(lesson, opening) {
 
 export function evaluatorCall(lesson) {
   const { topic, subtopic } = lesson.known;
-  const data = quoted("exchange", { topic, subtopic, ...exchange(lesson.history, limits.evaluator_messages) });
+  const data = quoted("exchange", {
+    topic,
+    subtopic,
+    ...exchange(lesson.history, limits.evaluator_messages),
+  });
   return sideCall("evaluator", lesson, data);
 }
 
@@ -63,7 +67,12 @@ function bounded(history) {
 
 function valuesOf({ method, step, lang }) {
   const cells = shipped.cells[method];
-  return { language: shipped.language_names[lang], step, cell: cells[step][lang], next_cell: cells[following(step)][lang] };
+  return {
+    language: shipped.language_names[lang],
+    step,
+    cell: cells[step][lang],
+    next_cell: cells[following(step)][lang],
+  };
 }
 
 function exchange(history, count) {
@@ -76,7 +85,9 @@ function exchange(history, count) {
 
 // One pass, so that a value is never read as a template.
 function fill(text, values) {
-  return text.replace(/\{\{(\w+)\}\}/g, (whole, name) => (Object.hasOwn(values, name) ? values[name] : whole));
+  return text.replace(/\{\{(\w+)\}\}/g, (whole, name) =>
+    Object.hasOwn(values, name) ? values[name] : whole,
+  );
 }
 
 function quoted(tag, data) {

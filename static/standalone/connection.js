@@ -29,7 +29,14 @@ export async function saveConnection({ provider, address: typed, model, key: pas
   const key = pasted ? checkedKey(provider, pasted) : unchanged ? saved.key : "";
   if (!key && shipped.providers[provider].needs_key) throw new Refusal("key_needed");
   const grant = unchanged ? saved.grant : newUid();
-  await setSetting("connection", { provider, address, model, grant, needs_key: Boolean(key), key: remember ? key : "" });
+  await setSetting("connection", {
+    provider,
+    address,
+    model,
+    grant,
+    needs_key: Boolean(key),
+    key: remember ? key : "",
+  });
   if (key && !remember) sessionStorage.setItem(TAB_KEY, JSON.stringify({ grant, key }));
   else sessionStorage.removeItem(TAB_KEY);
 }
@@ -50,7 +57,11 @@ export function addressOf(typed) {
 
 function checkedKey(provider, key) {
   if (!/^[!-~]+$/.test(key)) throw new Refusal("odd_key");
-  const [owner] = Object.entries(shipped.providers).find(([, { key_prefix }]) => key_prefix && key.startsWith(key_prefix)) ?? [];
-  if (owner && owner !== provider && provider !== "compatible") throw new Refusal("foreign_key", { provider: owner });
+  const [owner] =
+    Object.entries(shipped.providers).find(
+      ([, { key_prefix }]) => key_prefix && key.startsWith(key_prefix),
+    ) ?? [];
+  if (owner && owner !== provider && provider !== "compatible")
+    throw new Refusal("foreign_key", { provider: owner });
   return key;
 }

@@ -28,7 +28,10 @@ export function go(path) {
 // A copy of a view. For each `data-slot`, true keeps the element, text or nodes fill it, and
 // anything else removes it. Each `data-link` gets its address from `links`.
 export function view(name, slots = {}, links = {}) {
-  const copy = document.importNode(interfaces.get(language).content.querySelector(`[data-view="${name}"]`).content, true);
+  const copy = document.importNode(
+    interfaces.get(language).content.querySelector(`[data-view="${name}"]`).content,
+    true,
+  );
   for (const node of copy.querySelectorAll("[data-link]")) node.href = `#${links[node.dataset.link]}`;
   for (const node of copy.querySelectorAll("[data-slot]")) {
     const value = slots[node.dataset.slot];
@@ -49,7 +52,8 @@ export function onClicks(node, actions) {
   node.addEventListener("click", ({ target }) => {
     const button = target.closest("[data-action]");
     const { action, question } = button?.dataset ?? {};
-    if (Object.hasOwn(actions, action) && (!question || confirm(question))) attempt(button, () => actions[action](button.value));
+    if (Object.hasOwn(actions, action) && (!question || confirm(question)))
+      attempt(button, () => actions[action](button.value));
   });
 }
 
@@ -90,10 +94,15 @@ export function tell(form, text, kind = "success") {
 export function explain(error) {
   if (error instanceof Error && !(error instanceof Refusal)) {
     console.error(error);
-    return /Quota|OpenFailed|MissingAPI|DatabaseClosed|Security/.test(`${error.name} ${error.inner?.name}`) ? words.refusals.storage : words.refusals.unexpected;
+    return /Quota|OpenFailed|MissingAPI|DatabaseClosed|Security/.test(`${error.name} ${error.inner?.name}`)
+      ? words.refusals.storage
+      : words.refusals.unexpected;
   }
   const { code, values = {} } = error;
-  const text = say(words.refusals[code] ?? words.refusals.unexpected, { ...values, provider: words.providers[values.provider] });
+  const text = say(words.refusals[code] ?? words.refusals.unexpected, {
+    ...values,
+    provider: words.providers[values.provider],
+  });
   // A browser does not tell a page whether a server is down or has refused its origin.
   const mayBeCors = code === "unreachable" && values.provider === "compatible";
   return mayBeCors ? `${text} ${say(words.refusals.not_allowed, location)}` : text;

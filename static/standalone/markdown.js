@@ -3,7 +3,8 @@
 
 import hljs from "./vendor/highlight.min.js";
 
-const FORMULA = /\$\$(.{1,2000}?)\$\$|\\\[(.{1,2000}?)\\\]|\\\((.{1,2000}?)\\\)|\$(?!\s)([^$]{1,2000}?)(?<![\s\\])\$(?!\d)/sy;
+const FORMULA =
+  /\$\$(.{1,2000}?)\$\$|\\\[(.{1,2000}?)\\\]|\\\((.{1,2000}?)\\\)|\$(?!\s)([^$]{1,2000}?)(?<![\s\\])\$(?!\d)/sy;
 const MATH_LIMITS = { throwOnError: true, trust: false, maxExpand: 200, maxSize: [20, 300] };
 
 const parser = markdownit({ html: false, breaks: true, highlight });
@@ -14,11 +15,13 @@ parser.validateLink = (url) => /^(https?:\/\/|mailto:)/i.test(url);
 parser.inline.ruler.before("escape", "math", inlineMath);
 parser.block.ruler.before("fence", "math", blockMath, { alt: ["paragraph", "list", "blockquote"] });
 parser.core.ruler.push("fit", ({ tokens }) => tokens.forEach(fitToPage));
-parser.renderer.rules.math = (tokens, at) => `<code data-math="${tokens[at].info}">${parser.utils.escapeHtml(tokens[at].content)}</code>`;
+parser.renderer.rules.math = (tokens, at) =>
+  `<code data-math="${tokens[at].info}">${parser.utils.escapeHtml(tokens[at].content)}</code>`;
 
 export function rendered(text) {
   const { content } = Object.assign(document.createElement("template"), { innerHTML: parser.render(text) });
-  for (const link of content.querySelectorAll("a")) Object.assign(link, { target: "_blank", rel: "noopener noreferrer nofollow" });
+  for (const link of content.querySelectorAll("a"))
+    Object.assign(link, { target: "_blank", rel: "noopener noreferrer nofollow" });
   for (const wide of content.querySelectorAll("pre, table")) wide.tabIndex = 0; // they scroll
   content.querySelectorAll("[data-math]").forEach(typeset);
   return content;
@@ -38,7 +41,13 @@ function typeset(source) {
 function formulaAt(text, position) {
   FORMULA.lastIndex = position;
   const match = FORMULA.exec(text);
-  return match && { end: FORMULA.lastIndex, content: match.slice(1).find(Boolean), info: match[1] || match[2] ? "block" : "inline" };
+  return (
+    match && {
+      end: FORMULA.lastIndex,
+      content: match.slice(1).find(Boolean),
+      info: match[1] || match[2] ? "block" : "inline",
+    }
+  );
 }
 
 function inlineMath(state, silent) {

@@ -7,7 +7,8 @@ import { shipped } from "./shipped.js";
 import * as store from "./store.js";
 
 const { db } = store;
-const when = (moment, timeStyle) => new Date(moment).toLocaleString(language, { dateStyle: "medium", timeStyle });
+const when = (moment, timeStyle) =>
+  new Date(moment).toLocaleString(language, { dateStyle: "medium", timeStyle });
 
 export async function startAndGo(projectId, method) {
   go(`/sessions/${await store.startSession(projectId, method)}`);
@@ -17,10 +18,17 @@ export async function home({ root, reload }) {
   const connected = Boolean(await usableRoute());
   const sessions = store.latestFirst(await db.sessions.toArray(), "updated_at");
   const lastOf = new Map(sessions.toReversed().map((session) => [session.project_id, session]));
-  const projects = (await db.projects.toArray()).map((project) => ({ ...project, used_at: lastOf.get(project.id)?.updated_at ?? project.created_at }));
+  const projects = (await db.projects.toArray()).map((project) => ({
+    ...project,
+    used_at: lastOf.get(project.id)?.updated_at ?? project.created_at,
+  }));
   const latest = sessions.find((session) => !session.ended_at);
   const card = ({ id, topic, used_at }) =>
-    view("project-card", { topic, standing: [when(used_at), stairs(lastOf.get(id)?.cycle_step)] }, { project: `/projects/${id}` });
+    view(
+      "project-card",
+      { topic, standing: [when(used_at), stairs(lastOf.get(id)?.cycle_step)] },
+      { project: `/projects/${id}` },
+    );
   const slots = {
     welcome: !connected,
     connection: !connected && (await connectionForm(reload)),
@@ -33,18 +41,31 @@ export async function home({ root, reload }) {
   };
   root.append(view("home", slots, { session: `/sessions/${latest?.id}` }));
   if (!connected) return;
-  onSubmit(root.querySelector("#topic-form"), async ({ topic }) => startAndGo(await store.saveProject({ topic, lang: language })));
+  onSubmit(root.querySelector("#topic-form"), async ({ topic }) =>
+    startAndGo(await store.saveProject({ topic, lang: language })),
+  );
 }
 
 export async function project({ root, id }) {
   const { topic, goal } = await store.existing(db.projects, id);
   const row = (session) => {
-    const details = [when(session.updated_at, "short"), words.methods[session.method], say(words.cycle, { number: session.cycle_count })];
-    const slots = { title: session.subtopic || topic, details: details.join(" · "), ended: Boolean(session.ended_at), stairs: stairs(session.cycle_step) };
+    const details = [
+      when(session.updated_at, "short"),
+      words.methods[session.method],
+      say(words.cycle, { number: session.cycle_count }),
+    ];
+    const slots = {
+      title: session.subtopic || topic,
+      details: details.join(" · "),
+      ended: Boolean(session.ended_at),
+      stairs: stairs(session.cycle_step),
+    };
     return view("session-row", slots, { session: `/sessions/${session.id}` });
   };
   const sessions = store.latestFirst(await store.sessionsOf(id), "updated_at").map(row);
-  root.append(view("project", { topic, goal, sessions, none: !sessions.length }, { edit: `/projects/${id}/edit` }));
+  root.append(
+    view("project", { topic, goal, sessions, none: !sessions.length }, { edit: `/projects/${id}/edit` }),
+  );
   onClicks(root, { start: () => startAndGo(id), delete: () => store.deleteProject(id).then(() => go("/")) });
 }
 

@@ -16,9 +16,17 @@ const anthropic = {
     if (!schema && turns.length > 1) Object.assign(turns.at(-1).content[0], CACHED);
     return {
       path: "/v1/messages",
-      headers: { ...bearer(key), "anthropic-version": "2023-06-01", "anthropic-dangerous-direct-browser-access": "true" },
+      headers: {
+        ...bearer(key),
+        "anthropic-version": "2023-06-01",
+        "anthropic-dangerous-direct-browser-access": "true",
+      },
       body: {
-        ...{ model, max_tokens, stream: true, messages: turns, system: [{ type: "text", text: system, ...CACHED }] },
+        model,
+        max_tokens,
+        stream: true,
+        messages: turns,
+        system: [{ type: "text", text: system, ...CACHED }],
         ...(known && { thinking: { type: "disabled" } }),
         ...(schema && { output_config: { format: { type: "json_schema", schema } } }),
       },
@@ -32,7 +40,8 @@ const anthropic = {
 };
 
 const compatible = {
-  request: (route, call) => chat(route, { ...call, system: call.system + (call.shown ?? "") }, { max_tokens: call.max_tokens }),
+  request: (route, call) =>
+    chat(route, { ...call, system: call.system + (call.shown ?? "") }, { max_tokens: call.max_tokens }),
   read({ choices, error }, finishes) {
     const { delta, finish_reason: reason } = choices?.[0] ?? {};
     return {
@@ -45,7 +54,11 @@ const compatible = {
 
 const openai = {
   request: (route, call, known) =>
-    chat(route, call, { max_completion_tokens: call.max_tokens, store: false, ...(known && { reasoning_effort: "none" }) }),
+    chat(route, call, {
+      max_completion_tokens: call.max_tokens,
+      store: false,
+      ...(known && { reasoning_effort: "none" }),
+    }),
   read: compatible.read,
 };
 
@@ -54,8 +67,13 @@ function chat({ model, key }, { system, messages, schema }, options) {
     path: "/chat/completions",
     headers: bearer(key),
     body: {
-      ...{ model, stream: true, ...options, messages: [{ role: "system", content: system }, ...messages] },
-      ...(schema && { response_format: { type: "json_schema", json_schema: { name: "answer", schema, strict: true } } }),
+      model,
+      stream: true,
+      ...options,
+      messages: [{ role: "system", content: system }, ...messages],
+      ...(schema && {
+        response_format: { type: "json_schema", json_schema: { name: "answer", schema, strict: true } },
+      }),
     },
   };
 }
@@ -66,7 +84,10 @@ const gemini = {
     headers: { "x-goog-api-key": key },
     body: {
       systemInstruction: { parts: [{ text: system }] },
-      contents: messages.map(({ role, content }) => ({ role: role === "user" ? role : "model", parts: [{ text: content }] })),
+      contents: messages.map(({ role, content }) => ({
+        role: role === "user" ? role : "model",
+        parts: [{ text: content }],
+      })),
       generationConfig: {
         maxOutputTokens: max_tokens,
         ...(known && { thinkingConfig: { thinkingLevel: "MINIMAL" } }),
@@ -139,7 +160,10 @@ async function readAnswer(provider, response, heard, onText) {
   for await (const { data } of readEvents(response)) {
     heard();
     if (!data.startsWith("{")) continue;
-    const { status, text, finish } = DIALECTS[provider].read(JSON.parse(data), shipped.providers[provider].finishes);
+    const { status, text, finish } = DIALECTS[provider].read(
+      JSON.parse(data),
+      shipped.providers[provider].finishes,
+    );
     if (status) throw new Refusal(failureOf(status, data));
     if (finish === "refusal") throw new Refusal("refusal");
     if (text) onText((said = cut(said + text, longest)));
@@ -151,7 +175,11 @@ async function readAnswer(provider, response, heard, onText) {
 export function failureOf(status, body) {
   const words = body.toLowerCase();
   const says = (...signs) => signs.some((sign) => words.includes(sign));
-  if (status === 402 || says("insufficient_quota", "credit balance", "credits are depleted", "enable billing")) return "no_credit";
+  if (
+    status === 402 ||
+    says("insufficient_quota", "credit balance", "credits are depleted", "enable billing")
+  )
+    return "no_credit";
   if (says("model_not_found") || (status === 404 && says("model"))) return "unknown_model";
   if ([401, 403].includes(status) || says("api_key_invalid")) return "bad_key";
   if ([404, 405].includes(status) || (status >= 300 && status < 400)) return "wrong_address";

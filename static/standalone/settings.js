@@ -79,6 +79,9 @@ export async function settings({ root, reload }) {
 
 function download(text) {
   const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: `peldano-private-${store.now().slice(0, 10)}.json` }).click();
+  Object.assign(document.createElement("a"), {
+    href,
+    download: `peldano-private-${store.now().slice(0, 10)}.json`,
+  }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

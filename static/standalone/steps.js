@@ -68,5 +68,7 @@ export function recommendedMethod(ratings, method) {
   const tried = last.map((rating) => rating.method);
   const stress = last.reduce((sum, rating) => sum + rating.stress, 0) / count;
   const stuck = last.length === count && last.at(-1).understanding <= last[0].understanding && stress > 3;
-  return stuck && tried.includes(method) ? shipped.calm_methods.find((other) => !tried.includes(other)) : null;
+  return stuck && tried.includes(method)
+    ? shipped.calm_methods.find((other) => !tried.includes(other))
+    : null;
 }

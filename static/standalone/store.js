@@ -20,9 +20,12 @@ export const otherTabs = new BroadcastChannel("peldano-private");
 export const now = () => new Date().toISOString();
 // crypto.randomUUID is missing on a host without HTTPS.
 export const newUid = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join(
+    "",
+  );
 export const atomically = (work) => db.transaction("rw", db.tables, work);
-export const latestFirst = (rows, field) => rows.toSorted((a, b) => Date.parse(b[field]) - Date.parse(a[field]));
+export const latestFirst = (rows, field) =>
+  rows.toSorted((a, b) => Date.parse(b[field]) - Date.parse(a[field]));
 
 export const setting = async (name) => (await db.settings.get(name))?.value;
 export const setSetting = (name, value) => db.settings.put({ name, value });
@@ -40,6 +43,7 @@ export async function existing(table, id) {
 export function saveProject(fields, id) {
   if (!fields.topic) throw new Refusal("topic_needed");
   if (id) return db.projects.update(id, fields);
+  navigator.storage?.persist(); // or the browser may clear the lessons when it is short of space
   const unsaid = { goal: "", current_problem: "", learning_language: "", target_date: null };
   return db.projects.add({ uid: newUid(), ...unsaid, ...fields, created_at: now() });
 }
@@ -50,10 +54,22 @@ export function startSession(project_id, method) {
     const project = await existing(db.projects, project_id);
     const [last] = latestFirst(await sessionsOf(project_id), "created_at");
     return db.sessions.add({
-      ...{ uid: newUid(), project_id, lang: project.lang, method: method ?? last?.method ?? shipped.first_method },
+      uid: newUid(),
+      project_id,
+      lang: project.lang,
+      method: method ?? last?.method ?? shipped.first_method,
       subtopic: (last && offersEnd(last) ? last.proposal?.next_topic : last?.subtopic) ?? "",
-      ...{ cycle_step: 1, cycle_count: 1, difficulty: "same", summaries: [], proposal: null, mistakes: [] },
-      ...{ rating: null, turn: null, created_at: now(), updated_at: now(), ended_at: null },
+      cycle_step: 1,
+      cycle_count: 1,
+      difficulty: "same",
+      summaries: [],
+      proposal: null,
+      mistakes: [],
+      rating: null,
+      turn: null,
+      created_at: now(),
+      updated_at: now(),
+      ended_at: null,
     });
   });
 }

@@ -14,16 +14,26 @@ export const linksOf = ({ id, project_id }) => ({
 
 function movement(evaluation) {
   const by = evaluation ? evaluation.to_step - evaluation.from_step : NaN;
-  return { up: by > 0, down: by < 0, level: by === 0 && Boolean(evaluation.reason), reason: evaluation?.reason };
+  return {
+    up: by > 0,
+    down: by < 0,
+    level: by === 0 && Boolean(evaluation.reason),
+    reason: evaluation?.reason,
+  };
 }
 
 export function messageView({ role, content, finish, cycle, evaluation, transition }, lang) {
   if (role === "user") return view("from-learner", { content });
   const completed = Boolean(transition?.completed);
   const copy = view("from-tutor", {
-    ...{ content: rendered(content), stopped: finish === "stopped", cut: finish === "length" },
-    ...{ completed, cycle: say(words.cycle_complete, { number: cycle }), summary: transition?.summary },
-    ...{ goes_on: Boolean(transition?.new_cycle && transition.next_topic), next_topic: transition?.next_topic },
+    content: rendered(content),
+    stopped: finish === "stopped",
+    cut: finish === "length",
+    completed,
+    cycle: say(words.cycle_complete, { number: cycle }),
+    summary: transition?.summary,
+    goes_on: Boolean(transition?.new_cycle && transition.next_topic),
+    next_topic: transition?.next_topic,
     ...(evaluation && !completed && { ...movement(evaluation), step: `${stepName(evaluation.to_step)}.` }),
   });
   copy.querySelector(".prose").lang = lang;
@@ -34,8 +44,12 @@ export function staircaseView(session, evaluation) {
   const step = session.cycle_step;
   const copy = view("staircase", {
     cycle: `${say(words.cycle, { number: session.cycle_count })} · ${words.methods[session.method]}`,
-    ...{ subtopic: session.subtopic, step: `${words.steps[step]}.`, hint: words.step_hints[step] },
-    ...{ judged: Boolean(evaluation?.reason), ...movement(evaluation), unsure: evaluation?.advance && !evaluation.applied },
+    subtopic: session.subtopic,
+    step: `${words.steps[step]}.`,
+    hint: words.step_hints[step],
+    judged: Boolean(evaluation?.reason),
+    ...movement(evaluation),
+    unsure: evaluation?.advance && !evaluation.applied,
   });
   copy.querySelectorAll("li").forEach((stair, below) => {
     if (below + 1 < step || offersEnd(session)) stair.className = "climbed";
@@ -50,11 +64,18 @@ export function stateView(session, connected) {
   const failed = Boolean(turn) && turn.status !== "stopped";
   const slots = {
     partial: turn?.partial && rendered(turn.partial),
-    ...{ failed, error: failed && explain(turn.error ?? { code: "interrupted" }), stopped: turn?.status === "stopped" },
+    failed,
+    error: failed && explain(turn.error ?? { code: "interrupted" }),
+    stopped: turn?.status === "stopped",
     unconnected: !connected,
-    ...{ offer_end: offersEnd(session), can_go_on: hasCyclesLeft(session), last_cycle: !hasCyclesLeft(session) },
-    ...{ proposal: Boolean(proposal) && !offersEnd(session), summary: proposal?.summary },
-    ...{ has_next: Boolean(proposal?.next_topic), next_topic: proposal?.next_topic, rationale: proposal?.next_topic_rationale },
+    offer_end: offersEnd(session),
+    can_go_on: hasCyclesLeft(session),
+    last_cycle: !hasCyclesLeft(session),
+    proposal: Boolean(proposal) && !offersEnd(session),
+    summary: proposal?.summary,
+    has_next: Boolean(proposal?.next_topic),
+    next_topic: proposal?.next_topic,
+    rationale: proposal?.next_topic_rationale,
   };
   return view("state", slots, linksOf(session));
 }
@@ -63,7 +84,9 @@ export function endedView(session, advice) {
   const slots = {
     summarised: session.summaries.length > 0,
     summaries: session.summaries.map(({ summary }) => element("li", "", summary)),
-    ...{ advice: Boolean(advice), no_advice: !advice, try_method: advice && say(words.try_method, { method: words.methods[advice] }) },
+    advice: Boolean(advice),
+    no_advice: !advice,
+    try_method: advice && say(words.try_method, { method: words.methods[advice] }),
   };
   return view("ended", slots, linksOf(session));
 }

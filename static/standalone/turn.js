@@ -25,11 +25,15 @@ const announce = () => progress.dispatchEvent(new Event("change"));
 // The same words after a failure are a retry, not a duplicate.
 export const send = (id, content) =>
   start(id, (session, last) =>
-    last?.role === "user" && last.content === content ? last.id : addMessage(session, { role: "user", content }),
+    last?.role === "user" && last.content === content
+      ? last.id
+      : addMessage(session, { role: "user", content }),
   );
 export const retry = (id) => start(id, (session) => session.turn?.message_id);
-export const openCycle = (id) => start(id, (session, last) => (needsOpening(session, last) ? null : undefined));
-export const needsOpening = (session, last) => !session.ended_at && !session.turn && (last?.cycle ?? 0) < session.cycle_count;
+export const openCycle = (id) =>
+  start(id, (session, last) => (needsOpening(session, last) ? null : undefined));
+export const needsOpening = (session, last) =>
+  !session.ended_at && !session.turn && (last?.cycle ?? 0) < session.cycle_count;
 
 export function stop(id) {
   running.get(id)?.stopper.abort();
@@ -78,7 +82,10 @@ async function begin(session, choose, token) {
   if (session.ended_at) throw new Refusal("session_ended");
   const message_id = await choose(session, await store.messagesOf(session.id).last());
   if (message_id === undefined) return undefined;
-  Object.assign(session, { turn: { token, status: "running", message_id, partial: "" }, updated_at: store.now() });
+  Object.assign(session, {
+    turn: { token, status: "running", message_id, partial: "" },
+    updated_at: store.now(),
+  });
   const upToIt = store.messagesOf(session.id).filter((message) => message.id <= (message_id ?? Infinity));
   const history = (await upToIt.reverse().limit(shipped.limits.history_messages).toArray()).reverse();
   const others = store.latestFirst(await store.sessionsOf(session.project_id), "updated_at");
@@ -96,7 +103,10 @@ async function take(id, route, { lesson, opening }, live) {
     });
   const saving = setInterval(() => ifStillOurs(({ turn }) => (turn.partial = live.text)), SAVE_EVERY_MS);
   const wholeText = (call) =>
-    generate(route, call, live.stopper.signal).then(({ text, finish }) => (finish === "stop" ? text : null), () => null);
+    generate(route, call, live.stopper.signal).then(
+      ({ text, finish }) => (finish === "stop" ? text : null),
+      () => null,
+    );
   const [reply, ...beside] = await Promise.all([
     replyTo(route, replyCall(lesson, opening), live),
     opening ? null : wholeText(evaluatorCall(lesson)),
@@ -134,7 +144,8 @@ async function storeOutcome(session, content, { finish, error }, [verdictText, t
     judged = judge(session, verdictText, transitionText, await store.threshold());
     judged.evaluation.reason ??= judged.evaluation.fallback_used ? words.unreadable : words.unchecked;
   }
-  if (!error && content.trim()) await addMessage(session, { role: "assistant", content, finish, ...place, ...judged });
+  if (!error && content.trim())
+    await addMessage(session, { role: "assistant", content, finish, ...place, ...judged });
   session.updated_at = store.now();
 }
 

@@ -9,7 +9,8 @@ const TRUTHS = new Map([
 ]);
 const NOTHING = ["", "null", "none", "n/a"];
 const BARE_FIELD = /^[\s*"'-]*(\w+)[*"']*\s*[:=][\s*]*(.*)$/gm;
-const LOOSE_FIELD = /\b(\w{1,40})["'“”]?\s*:\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^'\\]|\\.)*)|“?([^\s,"”{}[\]]*))/gs;
+const LOOSE_FIELD =
+  /\b(\w{1,40})["'“”]?\s*:\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^'\\]|\\.)*)|“?([^\s,"”{}[\]]*))/gs;
 const STRING_OR_BRACE = /"(?:[^"\\]|\\.)*"|[{}]/gs;
 const MOST_STARTS = 20;
 
@@ -37,9 +38,12 @@ export function readTransition(text) {
 export const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
 
 function verdictOf(found) {
-  const fields = Object.fromEntries(Object.entries(found).map(([name, value]) => [name.toLowerCase(), value]));
+  const fields = Object.fromEntries(
+    Object.entries(found).map(([name, value]) => [name.toLowerCase(), value]),
+  );
   const advance = truth(fields.advance);
-  if (advance === undefined) return Object.values(found).filter(isObject).map(verdictOf).find(Boolean) ?? null;
+  if (advance === undefined)
+    return Object.values(found).filter(isObject).map(verdictOf).find(Boolean) ?? null;
   const step = number(fields.suggested_step);
   return {
     advance,
@@ -51,8 +55,14 @@ function verdictOf(found) {
 }
 
 function bareFields(text) {
-  const unwrapped = (value) => value.trimEnd().replace(/,+$/, "").replace(/^["']+|["']+$/g, "");
-  return Object.fromEntries([...text.slice(0, 4000).matchAll(BARE_FIELD)].map(([, name, value]) => [name, unwrapped(value)]));
+  const unwrapped = (value) =>
+    value
+      .trimEnd()
+      .replace(/,+$/, "")
+      .replace(/^["']+|["']+$/g, "");
+  return Object.fromEntries(
+    [...text.slice(0, 4000).matchAll(BARE_FIELD)].map(([, name, value]) => [name, unwrapped(value)]),
+  );
 }
 
 function* objectsIn(answer) {

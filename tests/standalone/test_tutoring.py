@@ -8,6 +8,7 @@ import pytest
 from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
+from apps.prompts.library import prompt
 from apps.providers.errors import Failure, ProviderError
 from apps.sessions.models import Session
 from tests.fixtures.browser import assert_accessible
@@ -259,6 +260,36 @@ def test_three_hard_sessions_bring_another_method(tab):
         tab.press("New session" if number < 3 else "Try “Conversation”")
         tab.page.locator("#composer").wait_for()
     assert tab.stored()["sessions"][-1]["method"] == "dialogic"
+
+
+def test_a_long_imported_session_can_be_read_continued_and_deleted(tab):
+    done = {"cycle_step": 7, "summaries": [{"subtopic": "Halves", "summary": "You can halve."}]}
+    data = export_of(*map(str, range(131)), lang="es", proposal=transition(), **done)
+    script = tab.go().fill_connection()
+    tab.page.locator("#topic").wait_for()
+    tab.go("/settings").import_file(as_file(data))
+    messages = tab.go("/sessions/1").page.locator("#transcript .message")
+    expect(messages).to_have_count(100)
+    tab.press("Earlier messages")
+    expect(messages).to_have_count(131)
+
+    tab.page.click(".menu summary")
+    tab.press("Change the method")
+    tab.page.check("[name=teaching][value=dialogic]")
+    tab.press("Use this method")
+    tab.press("Go on: Multiplying fractions")
+    expect(messages).to_have_count(132)
+    assert prompt("cell.dialogic.1.es") in script.requests[0].system
+    tab.press("Hint")
+    tab.sees("pista", "#transcript")
+
+    tab.go("/projects/1/edit").page.fill("#id_goal", "Pass the exam")
+    tab.press("Save")
+    tab.sees("Pass the exam")
+    tab.press("Delete")
+    tab.sees("What do you want to learn?")
+    assert [table for table, rows in tab.stored().items() if rows] == ["settings"]
+    tab.go("/sessions/1").sees("not stored in this browser")
 
 
 def test_the_site_serves_it_in_the_learners_language_on_a_phone(open_browser, server, vendors):
