@@ -16,6 +16,8 @@ from apps.materials.words import language_of, telling, terms, words_in
 K1, B = 1.2, 0.75
 USUAL_LENGTH = 70  # telling words in a passage; fixed, so that materials' scores compare
 MOST_WORDS = 24  # of each text in a query
+# The commonest words cost the most to score and tell the least, so those past this are left out.
+MOST_POSTINGS = 4000
 _POSTING = struct.Struct("<qf")  # a passage's id, and the term's weight in it
 
 
@@ -54,10 +56,17 @@ def query_of(texts: Iterable[tuple[str, float]], lang: str) -> list[Wanted]:
 def scores(query: Iterable[Wanted], postings: Mapping[str, bytes], total: int) -> dict[int, float]:
     """Passage id → score, for those of the `total` passages that hold a word of the query."""
     found: dict[int, float] = defaultdict(float)
+    words = []
     for wanted in query:
         packed = b"".join(postings.get(term, b"") for term in wanted.terms)
         holders = len(packed) // _POSTING.size
-        rarity = math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5)) * wanted.weight
+        rarity = math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
+        words.append((rarity * wanted.weight, packed))
+    room = MOST_POSTINGS * _POSTING.size
+    for importance, packed in sorted(words, reverse=True):
+        room -= len(packed)
+        if room < 0 and found:
+            break
         for passage_id, weight in _POSTING.iter_unpack(packed):
-            found[passage_id] += rarity * weight
+            found[passage_id] += importance * weight
     return found
