@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
@@ -39,6 +40,7 @@ def recover_orphans(known_dead: Iterable[str] = ()) -> None:
 
 def keep_house() -> None:
     forget_old_answers()
+    SessionStore.clear_expired()
     signals.housekeeping.send_robust(Job)
 
 

@@ -8,6 +8,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
@@ -29,6 +30,8 @@ HEARTBEAT_SECONDS = 5.0
 
 turns: dict[int, "Live"] = {}
 _pulse: asyncio.Task[None] | None = None
+# Not the database threads: behind a long queue of new turns, a lease would run out and be refunded.
+_pulse_thread = ThreadPoolExecutor(1, thread_name_prefix="pulse")
 
 
 class Live:
@@ -95,7 +98,7 @@ async def _keep_in_touch() -> None:
         await asyncio.sleep(PULSE_SECONDS)
         beat = time.monotonic() - last_beat >= HEARTBEAT_SECONDS
         try:
-            stopped = await database.run_on(database.executor, lambda b=beat: _exchange(b))  # type: ignore[misc]
+            stopped = await database.run_on(_pulse_thread, lambda b=beat: _exchange(b))  # type: ignore[misc]
         except Error as error:
             logger.warning("The database does not answer (%s).", type(error).__name__)
             stopped = []
