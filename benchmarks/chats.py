@@ -68,9 +68,9 @@ def write_bomb(path, opening, filling, megabytes):
 def work(how, path):
     """In the child process."""
     if how != "json.load":
-        import django
+        from django.apps import apps
 
-        django.setup()
+        apps.populate([])
         from apps.core.errors import AppError
         from apps.transcripts.readers.export import Export
     if how == "capped":
@@ -98,6 +98,16 @@ def measure(how, path, times=3):
     return min(map(json.loads, runs))
 
 
+def measure_command(path):
+    """CPU seconds and peak memory of a dry run, from its start to the end of its output."""
+    command = [sys.executable, "manage.py", "import", str(path), "--dry-run"]
+    environment = os.environ | {"PELDANO_DATA_DIR": str(path.parent)}
+    child = subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL)
+    _pid, status, usage = os.wait4(child.pid, 0)
+    assert status == 0
+    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
 def main(megabytes):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "export")
@@ -111,6 +121,8 @@ def main(megabytes):
             print(f"{size:.0f} MB, {count} chats: {seconds:.2f} s and {memory:.0f} MB;", end=" ")
             print(f"json.load {plain_seconds:.2f} s and {plain_memory:.0f} MB;", end=" ")
             print(f"ratios {seconds / plain_seconds:.2f} and {memory / plain_memory:.2f}")
+            seconds, memory = min(measure_command(path) for _ in range(3))
+            print(f"  The whole `peldano import --dry-run`: {seconds:.2f} s and {memory:.0f} MB")
         print(f"Ten times the input takes {ours[1][0] / ours[0][0]:.1f} times as long.")
         for name, *bomb in [
             ("1.1 GB of spaces", b"[", b" ", 1100),

@@ -32,6 +32,8 @@ def main() -> None:
     if not args or (args[0].startswith("-") and args[0] not in HELP):
         args = ["serve", *args]
     try:
+        if args[0] == "import" and "--dry-run" in args:
+            return _read_export(args)
         django.setup()
     except ImproperlyConfigured as error:
         sys.exit(f"peldano: {error}")
@@ -53,6 +55,15 @@ def _run(args: list[str]) -> None:
 
         prepare_database()
     execute_from_command_line(["peldano", *args])
+
+
+def _read_export(args: list[str]) -> None:
+    """With no app loaded and no database: loading them takes longer than most exports do."""
+    from django.apps import apps
+    from django.core.management import load_command_class
+
+    apps.populate([])
+    load_command_class("apps.transcripts", "import").run_from_argv(["peldano", *args])
 
 
 def _needs_database(name: str) -> bool:

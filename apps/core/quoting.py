@@ -1,9 +1,6 @@
 """Keep text as text when it goes into a prompt or a spreadsheet."""
 
 import json
-import re
-
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
 def quoted(tag: str, data: object) -> str:
@@ -21,4 +18,4 @@ def spreadsheet_cell(value: object) -> str:
 
 def storable(text: str) -> str:
     """Without NUL and lone surrogates, which JSON can carry and a database cannot."""
-    return _UNSTORABLE.sub("", text)
+    return text.replace("\0", "").encode(errors="ignore").decode()

@@ -5,7 +5,6 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
@@ -20,8 +19,8 @@ from apps.materials.models import Material
 from apps.materials.pdf import open_pdf
 from apps.prompts.library import prompt
 from apps.providers.errors import NoProvider
-from apps.providers.routes import routes_for
 from apps.providers.types import Finish, Message, Route, Usage
+from apps.vision.cascade import vision_routes
 from apps.vision.intake import LONGEST_SIDE, as_jpeg
 
 KIND = "materials.scan"
@@ -31,17 +30,12 @@ _USUAL_PAGE = Usage(input=2500, output=700)
 
 
 def readers_for(user: User) -> list[Route]:
-    routes = []
-    for name in settings.VISION_ORDER:
-        try:
-            routes += routes_for(user, name) if name != "local" else []
-        except AppError:
-            continue
-    if not routes:
-        raise NoProvider(
-            _("Photos and scans need a model that can see. Connect one in the model settings.")
-        )
-    return routes
+    with suppress(NoProvider):
+        if routes := vision_routes(user):
+            return routes
+    raise NoProvider(
+        _("Photos and scans need a model that can see. Connect one in the model settings.")
+    )
 
 
 class Offer(NamedTuple):

@@ -1,5 +1,4 @@
 import json
-import sys
 import tempfile
 from argparse import ArgumentParser
 from collections.abc import Iterator
@@ -8,19 +7,13 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from apps.accounts.models import User
 from apps.core import commands
 from apps.core.errors import AppError
-from apps.transcripts import importing
 from apps.transcripts.readers.export import Export
 
 
 class Command(commands.Command):
     help = "Imports every chat of an export for a user, or prints them as JSON."
-
-    @property
-    def needs_database(self) -> bool:  # type: ignore[override]
-        return "--dry-run" not in sys.argv
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path)
@@ -32,8 +25,7 @@ class Command(commands.Command):
             if dry_run:
                 self._print(Export(export))
             else:
-                batch = importing.import_all(_named(user), export, file.name)
-                self.stdout.write(json.dumps(importing.counts(batch)))
+                self.stdout.write(json.dumps(_import(export, file.name, user)))
 
     def _print(self, export: Export) -> None:
         # Through a file, so that an export that breaks near its end has printed nothing.
@@ -64,11 +56,14 @@ def _opened(path: Path) -> IO[bytes]:
     return file
 
 
-def _named(name: str | None) -> User:
-    if name is None:
-        raise AppError(
-            "invalid", _("Say whose chats these are with --user NAME, or use --dry-run.")
-        )
-    if user := User.objects.filter(username__iexact=name).first():
-        return user
-    raise AppError("not_found", _("There is no user “%(name)s”.") % {"name": name})
+def _import(export: IO[bytes], name: str, username: str | None) -> dict[str, Any]:
+    # Here, since a dry run loads no app.
+    from apps.accounts.models import User
+    from apps.transcripts import importing
+
+    if username is None:
+        detail = _("Say whose chats these are with --user NAME, or use --dry-run.")
+        raise AppError("invalid", detail)
+    if (user := User.objects.filter(username__iexact=username).first()) is None:
+        raise AppError("not_found", _("There is no user “%(name)s”.") % {"name": username})
+    return importing.counts(importing.import_all(user, export, name))
