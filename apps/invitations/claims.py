@@ -45,11 +45,12 @@ def tied_to(start: datetime, text: str) -> str:
     folded = fold(text)
     for claim in sorted(claims_in(text), key=lambda claim: -claim.start):
         before, after = text[: claim.start], text[claim.end :]
-        if not any(map(str.isdigit, text[claim.start : claim.end])):
+        written = text[claim.start : claim.end]
+        if not any(map(str.isdigit, written)):
             continue
         if ("time", start.hour, start.minute) in claim.readings:
             text = f"{before}{{time}}{after}"
-        elif ("day", start.month, start.day) in claim.readings:
+        elif ("day", start.month, start.day) in claim.readings and any(map(str.isalpha, written)):
             year = re.match(r",? (?:del? )?(\d{4})\b", after)
             if year is None or int(year[1]) == start.year:
                 lead = re.search(
@@ -148,10 +149,10 @@ _NO_NOUN = (
 _PATTERNS: list[tuple[str, str, Callable[[Match], Readings]]] = [
     ("link", r"\b(?:[a-z]{2,10}://|www\.|(?:javascript|mailto|tel|data):)[^\s\0]+", _link),
     ("link", r"(?<![\w.@+-])[\w.@+-]*\w\w\.[a-z]{2,12}\b(?:/\S*)?|\b\w\.[a-z]{2,}/\S+", _link),
-    ("date", r"\b\d{4}[-/](?P<a>\d\d)[-/](?P<b>\d\d)\b", _numeric_day),
+    ("date", r"\b\d{4}(?P<it>[-/](?P<a>\d\d)[-/](?P<b>\d\d))\b", _numeric_day),
     (
         "date",
-        r"(?<![\d.-])(?P<a>\d\d?)([-/.])(?P<b>\d\d?)\2(?:\d{4}|\d\d)\b(?![.-]\d)",
+        r"(?<![\d.-])(?P<it>(?P<a>\d\d?)([-/.])(?P<b>\d\d?)\3)(?:\d{4}|\d\d)\b(?![.-]\d)",
         _numeric_day,
     ),
     ("date", r"\b(?P<a>\d\d?)/(?P<b>\d\d?)\b", _numeric_day),
@@ -178,7 +179,7 @@ _PATTERNS: list[tuple[str, str, Callable[[Match], Readings]]] = [
     ("time", r"\b(?:medianoche|midnight|mitternacht)\b", lambda m: {("time", 0, 0)}),
     (
         "date",
-        rf"\b(?:en|mes de|este|proximo|in|this|next|im) (?P<it>{_WHOLE_MONTH})\b(?! [a-z]*be\b)",
+        rf"\b(?:en|mes de|este|proximo|in|this(?! may)|next|im) (?P<it>{_WHOLE_MONTH})\b",
         lambda m: {("month", MONTHS[m["it"]])},
     ),
     ("date", rf"\b{_WEEKDAY}\b", lambda m: {("weekday", WEEKDAYS[m[0]])}),

@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
+from apps.core.quoting import storable
 from apps.invitations.choices import Section, Source
 from apps.invitations.models import Event, Version
 from apps.invitations.placeholders import check_placeholders, with_built_in
@@ -73,7 +74,7 @@ def edit(event: Event, texts: Texts, theme: Theme) -> Version:
 def check_text(path: str, text: str) -> None:
     if path not in paths_of(Section.values):
         detail = _("There is no text called “%(path)s”. Use a path such as hero.subtitle.")
-        raise AppError("unknown_text", detail % {"path": path[:60]})
+        raise AppError("unknown_text", detail % {"path": storable(path[:60])})
     if len(text) > (longest := LONGEST[kind_of(path)]):
         detail = _("The text “%(path)s” is too long: the limit is %(count)d characters.")
         raise AppError("text_too_long", detail % {"path": path, "count": longest})

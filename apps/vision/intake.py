@@ -1,6 +1,7 @@
 """An uploaded file as upright sRGB pixels, whatever camera or program wrote it."""
 
 import io
+import threading
 from typing import IO, TYPE_CHECKING
 
 from django.utils.translation import gettext as _
@@ -16,6 +17,7 @@ MAX_BYTES = 20 * MB
 MAX_PIXELS = 64_000_000
 LONGEST_SIDE = 1920
 ACCEPT = "image/jpeg,image/png,image/webp,image/gif,image/heic,.heic,application/pdf"
+_DECODERS = threading.BoundedSemaphore(2)  # each may hold a quarter of a gigabyte
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
 
 
@@ -28,7 +30,8 @@ def read_image(file: IO[bytes], side: int = LONGEST_SIDE) -> "Image":
         raise too_large(MAX_BYTES)
     kind = _kind_of(content)
     try:
-        return _first_page(content, side) if kind == "PDF" else _decoded(content, kind, side)
+        with _DECODERS:
+            return _first_page(content, side) if kind == "PDF" else _decoded(content, kind, side)
     except DecompressionBombError:
         raise _too_many_pixels() from None
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):  # each decoder has its own
@@ -40,8 +43,7 @@ def as_jpeg(image: "Image", side: int = LONGEST_SIDE) -> tuple[bytes, tuple[int,
     from PIL import Image
 
     if max(image.size) > side:
-        size = [max(1, round(length * side / max(image.size))) for length in image.size]
-        image = image.resize((size[0], size[1]), Image.Resampling.LANCZOS, reducing_gap=2)
+        image = image.resize(_fitted(image, side), Image.Resampling.LANCZOS)
     bare = image.copy()
     bare.info = {}
     out = io.BytesIO()
@@ -80,11 +82,17 @@ def _decoded(content: bytes, kind: str, side: int) -> "Image":
     if image.width * image.height > MAX_PIXELS:
         raise _too_many_pixels()
     # A JPEG decodes at a half, a quarter or an eighth of its size in far less time and memory.
-    scale = side / max(image.size)
-    image.draft(None, (max(1, int(image.width * scale)), max(1, int(image.height * scale))))
+    image.draft(None, _fitted(image, side))
     image.load()
     ImageOps.exif_transpose(image, in_place=True)
+    if max(image.size) > 2 * side:  # or each conversion below would copy all of it
+        return _in_srgb(image.resize(_fitted(image, 2 * side), Image.Resampling.NEAREST))
     return _in_srgb(image)
+
+
+def _fitted(image: "Image", side: int) -> tuple[int, int]:
+    scale = side / max(image.size)
+    return max(1, round(image.width * scale)), max(1, round(image.height * scale))
 
 
 def _in_srgb(image: "Image") -> "Image":

@@ -6,6 +6,7 @@ from typing import TypedDict
 from apps.vision.colour import Swatch, Tone, contrast, distance, hue_gap, legible
 
 _SMALL_AREA = 0.1
+_MOST_TEXT_CHROMA = 0.07
 
 
 class Palette(TypedDict):
@@ -23,13 +24,15 @@ def roles_of(swatches: Sequence[Swatch]) -> Palette:
     primary, accent = _primary_and_accent(inks)
     rest = [s for s in inks if s not in (primary, accent)] or inks
     secondary = max(rest, key=_presence)
-    darkest = max(swatches, key=lambda s: contrast(s.hex, background))
+    pen = max(swatches, key=lambda s: contrast(s.hex, background))
+    is_quiet = pen.tone.chroma < _MOST_TEXT_CHROMA  # a paragraph in a loud colour tires the eye
+    text = pen.hex if is_quiet else pen.tone._replace(chroma=_MOST_TEXT_CHROMA).hex
     return Palette(
         primary=primary.hex,
         secondary=secondary.hex,
         accent=accent.hex,
         background=background,
-        text=legible(darkest.hex, background, ratio=7),
+        text=legible(text, background, ratio=10),
     )
 
 
@@ -39,14 +42,14 @@ def _presence(swatch: Swatch) -> float:
 
 
 def _background(swatches: Sequence[Swatch]) -> str:
-    """The picture's own ground if it has a pale or a dark one, else a wash of its palest colour."""
+    """The picture's own ground if it has a pale or a dark one, else a wash of its main colour."""
     if sum(s.share for s in swatches if s.tone.lightness < 0.36) > 0.6:
         return next(s.hex for s in swatches if s.tone.lightness < 0.36)
     for swatch in swatches:
         if swatch.tone.lightness > 0.92 and swatch.tone.chroma < 0.06:
             return swatch.hex
-    palest = max(swatches, key=lambda s: s.tone.lightness).tone
-    return Tone(0.975, min(palest.chroma, 0.012), palest.hue).hex
+    main = max(swatches, key=_presence).tone
+    return Tone(0.98, min(main.chroma, 0.008), main.hue).hex
 
 
 def _primary_and_accent(inks: Sequence[Swatch]) -> tuple[Swatch, Swatch]:

@@ -28,11 +28,13 @@ function previewLive(form, frame) {
     clearTimeout(timer);
     timer = setTimeout(redraw, PAUSE);
   });
-  form.addEventListener("focusin", ({ target }) => {
-    const name = target.closest("[data-section]")?.dataset.section;
+  function follow(field) {
+    const name = field?.closest("[data-section]")?.dataset.section;
     const shown = frame.contentDocument.querySelector(`#${name} :is(h1, h2)`);
     if (shown) frame.contentWindow.scrollBy(0, shown.getBoundingClientRect().top - 12);
-  });
+  }
+  form.addEventListener("focusin", ({ target }) => follow(target));
+  frame.addEventListener("load", () => frame.clientHeight < 400 && follow(form.querySelector("textarea")));
   // Publishing takes the saved draft, so unsaved changes must not slip away unnoticed.
   const warn = (event) => event.preventDefault();
   form.addEventListener("input", () => addEventListener("beforeunload", warn));

@@ -90,7 +90,7 @@ def test_the_model_is_told_the_event_and_asked_for_its_sections_only(
     request = writer.requests[0]
     assert set(request.schema["properties"]) == {*CORE, "story", "registry"}
     assert list(request.schema["properties"]["hero"]["properties"]) == ["subtitle"]
-    assert '"guest_count": 4' in request.text
+    assert '"guest_count":4' in request.text
     assert "Le encanta el mar" in request.text
     assert "Le encanta el mar" not in request.system
     assert "Ríos" not in request.text

@@ -78,6 +78,10 @@ def test_old_prefixes_and_spreadsheet_habits_give_the_same_phone(phone):
     assert read(f"Nombre,Tel\nAna,{phone}").households[0]["phone"] == "+525512345678"
 
 
+def test_an_unknown_heading_over_numbers_is_pointed_out():
+    assert "Sillas" in read("Nombre,Sillas\nAna,3").row_problems[0]["detail"]
+
+
 def test_each_doubtful_cell_is_named_with_its_row():
     found = read("Nombre,Pases,Tel,Correo\nAna,2 o 3,123,ana@\n,2,5512345678,\nLuis,900,,")
     problems = [(p["row"], p["field"]) for p in found.row_problems]

@@ -17,7 +17,7 @@ class LocalTimeField(serializers.DateTimeField):
 
     def to_internal_value(self, value: Any) -> datetime:
         try:
-            parsed = parse_datetime(value)
+            parsed = parse_datetime(value) if ":" in value else None  # a day alone has no hour
         except (TypeError, ValueError):
             parsed = None
         return parsed or self.fail("invalid", format="YYYY-MM-DDThh:mm[+hh:mm]")

@@ -60,5 +60,5 @@ class MessageForm(forms.Form):
         ),
         max_length=600,
         required=False,
-        widget=forms.Textarea({"rows": 5}),
+        widget=forms.Textarea({"rows": 8}),
     )

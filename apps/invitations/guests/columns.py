@@ -1,78 +1,97 @@
 """Finding a guest list's header row, and what each of its columns holds."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from apps.invitations.guests.sheets import Table
-from apps.invitations.numerals import fold
+from apps.invitations.numerals import NUMBERS, fold
+
+Rows = list[list[str]]
 
 _LOOK_AHEAD = 30
 _LONGEST_HEADING = 60
+_NAME = r"nombres?|(full|first|guest|household)?names?|vorname"
 # The first that matches decides, so "Teléfono del invitado" is a phone and no name.
 _HEADINGS = {
-    "other": r"mesas?|table|tisch|notas?|notes?|confirm\w*|asist\w*|lista?|liste|id|codigo|code",
+    "other": r"mesas?|table|tisch|notas?|notes?|confirm\w*|lista?|liste|id|codigo|code|edad|age"
+    r"|usados|used|^(no?|nr|num|numero)$",
     "email": r"correos?|e ?mails?|mail|emailaddress",
     "phone": r"tel|telefon\w*|cel|celular(es)?|movil|whats\w*|wa|\w*phones?|phonenumber|mobile?"
     r"|cell|handy\w*|mobil\w*",
-    "surname": r"(?<!nombre y )(?<!nombres y )apellidos?|last ?name|surname|nachname",
+    "surname": r"^apellidos?(?!.*nombre)|last ?name|surname|nachname",
     "companions": r"(?<!nombre del )acompanantes?|plus ?ones?|begleit\w*",
-    "passes": r"pases?|pass(es)?|boletos?|lugares|personas|cupos?|cantidad|pax|seats?|tickets?"
-    r"|people|party size|count|platze|personen\w*|anzahl|entradas"
-    r"|(numero|num|no|n|number|total) (de |of )?(invitados|guests)",
     "adults": r"adultos|adults|erwachsene",
     "children": r"ninos|menores|children|kids|kinder",
-    "name": r"nombres?|(full|first|guest|household)?names?|vorname",
+    "passes": r"pases?|pass(es)?|boletos?|lugares|personas|cupos?|cantidad|pax|seats?|tickets?"
+    r"|people|party size|count|platze|personen\w*|anzahl|entradas|asientos"
+    r"|(numero|num|no|n|number|total) (de |of )?(invitados|guests)",
+    "name": _NAME,
     "family": r"familias?|family|familie|household|haushalt|hogar",
     "guest": r"invitad[oa]s?|guests?|invitees?|gast|gaste",
     "total": r"total",
 }
+_COUNTS = {"passes", "total", "adults", "children", "companions"}
 
 
 @dataclass(frozen=True)
 class Header:
-    index: int
-    columns: dict[str, list[int]]
+    index: int = 0
+    columns: dict[str, list[int]] = field(default_factory=dict)
 
     @property
-    def rank(self) -> tuple[bool, int]:
-        return bool(self.columns.keys() & {"name", "family"}), len(self.columns)
+    def has_names(self) -> bool:
+        return bool(self.columns.keys() & {"name", "family"})
+
+    @property
+    def has_passes(self) -> bool:
+        return bool(self.columns.keys() & _COUNTS)
 
     def cells(self, row: list[str], holding: str) -> list[str]:
         return [row[i] for i in self.columns.get(holding, []) if i < len(row) and row[i]]
 
 
-def header_of(table: Table) -> Header:
+def header_of(rows: Rows) -> Header:
     """The row near the top that names the most columns; a title names one at most."""
-    filled = [index for index, row in enumerate(table) if row][:_LOOK_AHEAD]
-    headers = (Header(index, _columns(table, index)) for index in filled)
-    return max(
-        headers, key=lambda h: (len(h.columns), _is_plain(table[h.index])), default=Header(0, {})
-    )
+
+    def strength(header: Header) -> tuple[int, bool]:
+        is_plain = any(re.fullmatch(_NAME, _words(cell)) for cell in rows[header.index])
+        return len(header.columns), is_plain  # "Nombre" beats "Invitados de la boda" above it
+
+    filled = [index for index, row in enumerate(rows) if row][:_LOOK_AHEAD]
+    return max((Header(i, _columns(rows, i)) for i in filled), key=strength, default=Header())
 
 
-def _is_plain(row: list[str]) -> bool:
-    """Tells the heading "Nombre" from the title "Invitados de la boda" above it."""
-    return any(re.fullmatch(_HEADINGS["name"], _words(cell)) for cell in row)
+def unread_counts(rows: Rows, header: Header) -> list[str]:
+    """Headings that are not understood, over what could be numbers of passes."""
+    headings = enumerate(rows[header.index])
+    unknown = [(at, cell) for at, cell in headings if _words(cell) and not _meaning(cell)]
+    return [cell for at, cell in unknown if _holds_counts(rows, header.index, at)]
 
 
-def _columns(table: Table, index: int) -> dict[str, list[int]]:
+def count_in(cell: str) -> int | None:
+    """Reads "4", "4.0", "4 pases" and "cuatro", but not "2 adultos y 1 niño"."""
+    words = fold(cell[:40])
+    if re.fullmatch(r"[0-9](\.[0-9]+)?e\+?0?[01]", words) and float(words).is_integer():
+        return int(float(words))
+    number = re.fullmatch(r"([-+]?[0-9]{1,6})(?:[.,]0{1,2})?(?: ?[a-z]+\.?)?", words)
+    return int(number[1]) if number else NUMBERS.get(words)
+
+
+def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
-    for position, cell in enumerate(table[index]):
+    for position, cell in enumerate(rows[index]):
         holds = _meaning(cell)
         if holds == "guest":  # "Invitados" heads names in one list and head counts in the next
-            below = [row[position] for row in table[index + 1 : index + 20] if row[position:]]
-            holds = (
-                "total" if sum(map(str.isdecimal, below)) * 2 > sum(map(bool, below)) else "family"
-            )
-        if holds and holds != "other":
+            holds = "total" if _holds_counts(rows, index, position) else "family"
+        if holds and holds != "other" and not (holds == "passes" and holds in columns):
             columns.setdefault(holds, []).append(position)
-    # A first guest such as "Familia Ríos" must not pass for the header of a list that has none.
-    if (
-        any("@" in cell or cell.replace(" ", "").isdecimal() for cell in table[index])
-        and len(columns) < 2
-    ):
-        return {}
-    return columns
+    # A first guest such as "The Smith family" must not pass for the header of a list without one.
+    has_data = any("@" in cell or cell.replace(" ", "").isdecimal() for cell in rows[index])
+    return {} if has_data and len(columns) < 2 else columns
+
+
+def _holds_counts(rows: Rows, index: int, position: int) -> bool:
+    below = [row[position] for row in rows[index + 1 : index + _LOOK_AHEAD] if row[position:]]
+    return 2 * sum(count_in(cell) is not None for cell in below) > sum(map(bool, below))
 
 
 def _words(cell: str) -> str:
@@ -81,8 +100,8 @@ def _words(cell: str) -> str:
 
 def _meaning(cell: str) -> str | None:
     words = _words(cell)
-    if "@" in cell or re.fullmatch(r"(familia|familie) (?!o |invitad|nombre)\w+.*", words):
+    is_a_family = re.fullmatch(r"famili[ae] (?!o |invitad|nombre).+|.+ family", words)
+    if "@" in cell or is_a_family:
         return None
-    return next(
-        (name for name, any_of in _HEADINGS.items() if re.search(rf"\b({any_of})\b", words)), None
-    )
+    found = (name for name, any_of in _HEADINGS.items() if re.search(rf"\b({any_of})\b", words))
+    return next(found, None)

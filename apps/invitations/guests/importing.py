@@ -1,7 +1,6 @@
 """Adding a list to an event. A household that is already there is updated, never doubled."""
 
-from collections import defaultdict
-from collections.abc import Callable
+from collections import defaultdict, deque
 from dataclasses import dataclass
 from typing import IO, Literal
 
@@ -14,6 +13,8 @@ from apps.invitations.guests.reading import Entry, GuestList, Problem, read_gues
 from apps.invitations.models import Event, Household
 from apps.invitations.numerals import fold
 from apps.invitations.versions import hold
+
+_ANY = "*"
 
 
 @dataclass(frozen=True)
@@ -87,20 +88,31 @@ def _line(household: Household, entry: Entry, passes: int) -> Line:
 
 
 def _matches(entries: list[Entry], known: list[Household]) -> dict[int, Household]:
-    """Same name, and the same contact or none that disagrees: two Garcías may be two families."""
-    by_name = defaultdict(list)
+    """The same name, and the closest contact details: two Garcías may be two families."""
+    filed: dict[tuple[str, ...], deque[Household]] = defaultdict(deque)
     for household in known:
-        by_name[fold(household.name)].append(household)
+        name, phone, email = fold(household.name), household.phone, household.email.lower()
+        for contact in ((phone, email), (phone, _ANY), (_ANY, email), (_ANY, _ANY)):
+            filed[name, *contact].append(household)
+    searches = [_searches(entry) for entry in entries]
     matches: dict[int, Household] = {}
-    tests: list[Callable[[Entry, Household], object]] = [
-        lambda e, h: (e["phone"] or "", e["email"] or "") == (h.phone, h.email),
-        lambda e, h: e["phone"] == h.phone or (e["email"] or "?").lower() == h.email.lower(),
-        lambda e, h: not (e["phone"] and h.phone) and not (e["email"] and h.email),
-    ]
-    for is_same in tests:
-        for index, entry in enumerate(entries):
-            namesakes = [] if index in matches else by_name[fold(entry["name"])]
-            if found := next((h for h in namesakes if is_same(entry, h)), None):
-                matches[index] = found
-                namesakes.remove(found)
+    taken = set()
+    for keys in zip(*searches, strict=True):
+        for index, key in enumerate(keys):
+            candidates = filed[key]
+            while index not in matches and candidates:
+                if (found := candidates.popleft()).pk not in taken:
+                    matches[index] = found
+                    taken.add(found.pk)
     return matches
+
+
+def _searches(entry: Entry) -> list[tuple[str, ...]]:
+    """Best first: both details agree; the phone does; the email does; neither disagrees."""
+    name, phone, email = fold(entry["name"]), entry["phone"] or "", (entry["email"] or "").lower()
+    return [
+        (name, phone, email),
+        (name, phone, _ANY) if phone else (),
+        (name, _ANY, email) if email else (),
+        (name, "" if phone else _ANY, "" if email else _ANY),
+    ]

@@ -10,14 +10,18 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
-from apps.invitations.guests.columns import Header, header_of
+from apps.invitations.guests.columns import Header, Rows, count_in, header_of, unread_counts
 from apps.invitations.guests.phones import international, lost_digits
-from apps.invitations.guests.sheets import tables_in
+from apps.invitations.guests.sheets import Table, tables_in
 from apps.invitations.models import MOST_PASSES
-from apps.invitations.numerals import NUMBERS, fold
+from apps.invitations.numerals import fold
 
 _LONGEST_NAME, _LONGEST_EMAIL = 150, 254
-_TOTALS = re.compile(r"\W*(gran |grand |sub ?)?(total(es|s)?|suma|summe|gesamt\w*|insgesamt)\b.*")
+_TOTALS = re.compile(
+    r"\W*(gran |grand |sub ?)?(total(es|s)?|suma|summe|gesamt\w*|insgesamt)"
+    r"(\W+(de|of|general|total|final|invitados|pases|personas|boletos|guests|passes|\d+))*\W*"
+)
+_INVISIBLE = re.compile(r"[\x00-\x1f\x7f\u200b\u202a-\u202e\ufeff]")
 _NOTHING = re.compile(r"[-–—?.]*|n/?[ad]|null|none|#n/a")
 
 
@@ -44,23 +48,40 @@ class GuestList:
 
 
 def read_guest_list(file: IO[bytes], region: str = "MX") -> GuestList:
-    readings = ((header_of(table), table) for table in tables_in(file))
-    header, table = max(readings, key=lambda pair: pair[0].rank, default=(Header(0, {}), []))
-    if any(table) and not header.rank[0]:
+    header, rows = _best_reading(file)
+    found = GuestList(has_passes=header.has_passes)
+    seen: set[tuple[object, ...]] = set()
+    for number, cells in enumerate(rows[header.index + 1 :], header.index + 2):
+        if cells and cells != rows[header.index]:
+            _Row(header, cells, number, found).read(region, seen)
+    if not found.households:
+        raise AppError("no_households", _("This list has no guests. Add one row for each family."))
+    for heading in [] if header.has_passes else unread_counts(rows, header):
+        detail = _("If “%(heading)s” holds the passes, call it “Passes”. Until then, each has 1.")
+        detail %= {"heading": heading[:60]}
+        found.row_problems.append(
+            Problem(row=header.index + 1, name="", field="passes", detail=detail)
+        )
+    return found
+
+
+def _best_reading(file: IO[bytes]) -> tuple[Header, Rows]:
+    """The sheet, or the separator, under which most columns are understood."""
+    header, table = max(
+        ((header_of(table.rows), table) for table in tables_in(file)),
+        key=lambda reading: (reading[0].has_names, len(reading[0].columns)),
+        default=(Header(), Table([])),
+    )
+    if table.has_open_quote:
+        detail = _("Row %(row)d opens a quotation mark that never closes. Remove or close it.")
+        raise AppError("unreadable_list", detail % {"row": len(table.rows) + 1})
+    if any(table.rows) and not header.has_names:
         detail = _(
             "No column of names was found. Put a heading such as “Name”, “Nombre” or “Familia” "
             "above the guests' names."
         )
         raise AppError("no_name_column", detail)
-    counts = header.columns.keys() & {"passes", "total", "adults", "children", "companions"}
-    found = GuestList(has_passes=bool(counts))
-    seen: set[tuple[object, ...]] = set()
-    for number, cells in enumerate(table[header.index + 1 :], header.index + 2):
-        if cells and cells != table[header.index]:
-            _Row(header, cells, number, found).read(region, seen)
-    if not found.households:
-        raise AppError("no_households", _("This list has no guests. Add one row for each family."))
-    return found
+    return header, table.rows
 
 
 @dataclass
@@ -73,15 +94,10 @@ class _Row:
 
     def read(self, region: str, seen: set[tuple[object, ...]]) -> None:
         given = self._all("name")[:1] or self._all("family")[:1]
-        self.name = " ".join(
-            unicodedata.normalize("NFC", " ".join(given + self._all("surname"))).split()
-        )
-        has_contact = self._all("phone") or self._all("email")
-        if not has_contact and any(
-            _TOTALS.fullmatch(fold(c[:80])) for c in (self.name, self.cells[0])
-        ):
+        self.name = _one_line(" ".join(given + self._all("surname")))
+        if not self._is_a_guest():
             return
-        if not self.name or len(self.name) > _LONGEST_NAME:
+        if not any(map(str.isalnum, self.name)) or len(self.name) > _LONGEST_NAME:
             self._note("name", _("The name is missing or too long, so this row was left out."))
             return
         passes = self._passes()
@@ -102,6 +118,14 @@ class _Row:
         self.found.households.append(entry)
         self.found.rows.append(self.number)
 
+    def _is_a_guest(self) -> bool:
+        """Not a row of totals, nor one with something only in columns that are not read."""
+        if self._all("phone") or self._all("email"):
+            return True
+        if any(_TOTALS.fullmatch(fold(cell[:80])) for cell in (self.name, self.cells[0])):
+            return False
+        return any(map(self._all, self.header.columns))
+
     def _all(self, holding: str) -> list[str]:
         # An apostrophe is how an export keeps "=" and "+" from being run as a formula.
         cells = (re.sub(r"^'(?=[=+@-])", "", c) for c in self.header.cells(self.cells, holding))
@@ -114,16 +138,13 @@ class _Row:
         )
 
     def _passes(self) -> int | None:
-        written = (
-            self._all("total")[:1]
-            or self._all("passes")
-            or self._all("adults") + self._all("children")
-        )
+        written = (self._all("passes") or self._all("total"))[:1]
+        written = written or self._all("adults") + self._all("children")
         if not written and "companions" in self.header.columns:
             written = ["1", *self._all("companions")]
         if not self.found.has_passes:
             return 1
-        counts = [count for cell in written if (count := _count(cell)) is not None]
+        counts = [count for cell in written if (count := count_in(cell)) is not None]
         if not written or len(counts) < len(written):
             self._note("passes", _("The passes are missing or not a whole number, so it has 1."))
             return 1
@@ -158,8 +179,5 @@ class _Row:
         return None
 
 
-def _count(cell: str) -> int | None:
-    """Reads "4", "4.0", "4 pases" and "cuatro", but not "2 adultos y 1 niño"."""
-    words = fold(cell[:40])
-    number = re.fullmatch(r"([-+]?[0-9]{1,9})(?:[.,]0{1,2})?(?: ?[a-z]+\.?)?", words)
-    return int(number[1]) if number else NUMBERS.get(words)
+def _one_line(text: str) -> str:
+    return " ".join(_INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).split())

@@ -4,6 +4,7 @@ import csv
 import io
 import zipfile
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import IO
 
@@ -12,14 +13,19 @@ from django.utils.translation import gettext as _
 from apps.core.errors import AppError
 from apps.core.limits import MB, too_large
 
-Table = list[list[str]]
-
 MAX_BYTES = 2 * MB
 MOST_ROWS = 5000
 _MOST_UNPACKED = 20 * MB
 _MOST_COLUMNS = 40
 _MOST_SHEETS = 10
 _MOST_LINES = 50_000  # a spreadsheet may save thousands of formatted, empty rows
+_END = "\ufdd0"  # never in a text, so a last line of it shows whether a quote was left open
+
+
+@dataclass(frozen=True)
+class Table:
+    rows: list[list[str]]
+    has_open_quote: bool = False  # its last row has swallowed all that came after it
 
 
 def tables_in(file: IO[bytes]) -> Iterator[Table]:
@@ -37,11 +43,12 @@ def _separated(content: bytes) -> Iterator[Table]:
         detail = _("This file is not UTF-8 text. Save the list as .xlsx or as “CSV UTF-8”.")
         raise AppError("encoding", detail) from None
     for separator in [mark for mark in ",;\t|" if mark in text] or [","]:
-        lines = io.StringIO(text, newline="")
+        lines = io.StringIO(f"{text}\n{_END}", newline="")
         try:
-            yield _table(csv.reader(lines, delimiter=separator, skipinitialspace=True))
+            *rows, last = _rows(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except csv.Error:
             raise _unreadable() from None
+        yield Table(rows, has_open_quote=last != [_END])
 
 
 def _sheets(content: bytes) -> Iterator[Table]:
@@ -56,15 +63,15 @@ def _sheets(content: bytes) -> Iterator[Table]:
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         for sheet in [s for s in book.worksheets if s.sheet_state == "visible"][:_MOST_SHEETS]:
             sheet.reset_dimensions()  # some programs record the wrong size
-            yield _table(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True))
+            yield Table(_rows(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True)))
     except AppError:
         raise
     except Exception:  # openpyxl lets out whatever its zip and XML readers raise
         raise _unreadable() from None
 
 
-def _table(rows: Iterable[Iterable[object]]) -> Table:
-    table: Table = []
+def _rows(rows: Iterable[Iterable[object]]) -> list[list[str]]:
+    table: list[list[str]] = []
     filled = 0
     for number, row in enumerate(rows):
         cells = [_text(cell) for cell in islice(row, _MOST_COLUMNS)]

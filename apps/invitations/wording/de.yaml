@@ -71,7 +71,7 @@ words:
     graduation: Abschlussfeier
     study_group: Lerngruppe
     any: Einladung
-  message: "Hallo {guest}! Wir laden [dich|Sie] herzlich zu „{name}“ am {date} ein. Hier [kannst du|können Sie] die Einladung ansehen und antworten:"
+  message: "Hallo {guest}! Wir laden [dich|Sie] herzlich ein:\n\n*{name}*\n{date}, {time}\n\nHier [kannst du|können Sie] die Einladung ansehen und antworten:"
   invited: Einladung
   for: Für
   one_pass: 1 Platz reserviert

@@ -71,7 +71,7 @@ words:
     graduation: Graduation
     study_group: Study group
     any: You are invited
-  message: "Hello, {guest}! We are delighted to invite you to “{name}” on {date}. See your invitation and reply here:"
+  message: "Hello, {guest}! We are delighted to send you this invitation:\n\n*{name}*\n{date}, {time}\n\nSee it and reply here:"
   invited: You are invited
   for: For
   one_pass: 1 seat reserved

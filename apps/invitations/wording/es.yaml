@@ -71,7 +71,7 @@ words:
     graduation: Graduación
     study_group: Grupo de estudio
     any: "[Te|Le] invitamos"
-  message: "Hola, {guest}. Con mucho gusto [te|le] compartimos la invitación a «{name}», el {date}. Aquí [puedes|puede] verla y confirmar [tu|su] asistencia:"
+  message: "Hola, {guest}. Con mucho cariño [te|le] enviamos esta invitación:\n\n*{name}*\n{date}, {time}\n\nAquí [puedes|puede] verla y confirmar [tu|su] asistencia:"
   invited: "[Te|Le] invitamos"
   for: Para
   one_pass: 1 lugar reservado
