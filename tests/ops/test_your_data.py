@@ -11,9 +11,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db.models import CASCADE
 from django.utils import timezone
+from PIL import Image
 
 from apps.accounts.joining import add_user, invite
-from apps.accounts.models import Invite, Organization, User
+from apps.accounts.models import Invite, Organization, Owned, User
 from apps.generations import reports
 from apps.generations.actions import action_of, submit_action
 from apps.generations.call import Call
@@ -132,6 +133,34 @@ def test_deleting_removes_rows_and_files_and_keeps_the_money(user, site, materia
     assert not any(map(default_storage.exists, files))
     assert list(Generation.objects.values_list("user", "cost_usd")) == [(None, 0.25)]
     assert reports.totals(DailyTotal.objects.filter(user=None)).cost_usd == 0.25
+
+
+def test_what_each_app_stores_is_exported_and_then_deleted(
+    api, user, project, export, run_jobs, settings, tmp_path
+):
+    settings.MEDIA_ROOT = tmp_path
+    photo = io.BytesIO()
+    Image.new("RGB", (400, 400), "teal").save(photo, "PNG")
+    party = {"name": "My party", "type": "birthday", "starts_at": "2099-05-01T18:00"}
+    event = f"/api/events/{api.post('/api/events', party).json()['id']}"
+    upload = {"file": ContentFile(photo.getvalue(), "photo.png")}
+    stored = [
+        api.post(f"{event}/photos", upload, format="multipart"),
+        api.post(f"{event}/guests", {"name": "My guest"}),
+        api.post(f"/api/projects/{project.pk}/cards", {"front": "My card", "back": "Its back"}),
+        api.post(f"/api/projects/{project.pk}/materials", {"title": "A", "text": "My notes"}),
+        api.post("/api/imports", {"text": "User\nMy question\nAssistant\nIts answer"}),
+    ]
+    assert [response.data for response in stored if response.status_code > 299] == []
+    everything = b"".join(export().values())
+    for mine in (b"My party", b"My guest", b"My card", b"My notes", b"My question"):
+        assert mine in everything
+
+    api.post("/api/imports", {"text": "User\nStill waiting\nAssistant\nTo be read"})
+    assert leave(user).status_code == 204
+    run_jobs()
+    assert [path for path in tmp_path.rglob("*") if path.is_file()] == []
+    assert not [m for m in apps.get_models() if issubclass(m, Owned) and m._base_manager.exists()]
 
 
 def test_deleting_stops_a_running_turn_and_counts_it(user, learner, provider):
