@@ -1,5 +1,6 @@
 """What every API response has in common: the shape of lists and of errors."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -10,6 +11,7 @@ from rest_framework import exceptions, pagination
 from rest_framework.response import Response
 
 from apps.core.errors import AppError, RateLimited
+from apps.core.quoting import storable
 
 
 class NewestFirst(pagination.CursorPagination):
@@ -66,8 +68,10 @@ def error_response(error: Exception, context: Any) -> Response | None:
                 {"code": error.code, "detail": error.detail}, error.status, None, headers
             )
         case exceptions.ValidationError():
-            detail = " ".join(_sentences(error.detail))
-            return Response({"code": "invalid", "detail": detail, "fields": error.detail}, 400)
+            # A message may quote the input, and JSON can carry what UTF-8 cannot.
+            fields = json.loads(storable(json.dumps(error.detail, ensure_ascii=False)))
+            detail = " ".join(_sentences(fields))
+            return Response({"code": "invalid", "detail": detail, "fields": fields}, 400)
         case exceptions.APIException():
             body = {"code": error.get_codes(), "detail": str(error.detail)}
             return Response(body, error.status_code, headers=headers)

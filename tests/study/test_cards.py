@@ -63,6 +63,12 @@ def test_a_card_is_written_once_and_can_be_edited(api, project):
     assert (edited["front"], edited["back"], edited["tags"]) == ("Half of 8?", "4", ["unit 1"])
 
 
+def test_a_status_that_is_not_even_text_is_refused(api, make_card):
+    body = r'{"status": "\ud800"}'
+    refused = api.patch(f"/api/cards/{make_card().pk}", body, content_type="application/json")
+    assert (refused.status_code, list(refused.json()["fields"])) == (400, ["status"])
+
+
 def test_a_refused_card_keeps_what_was_typed(site, project):
     page = site.post(f"/projects/{project.pk}/cards/new", {"front": "A long question"}).text
     assert "The card has no answer" in page

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 from apps.core import markdown
 
@@ -27,12 +27,11 @@ def as_pdf(title: str, subtitle: str, lang: str, sections: Iterable[tuple[str, s
         "lang": lang,
         "sections": [{"title": heading, "body": _parsed(body)} for heading, body in sections],
     }
-    compiler = typst.Compiler(
+    return typst.compile(  # type: ignore[misc]  # its stubs want the fonts as bytes too
         TEMPLATE.read_bytes(),
         font_paths=[str(files(package) / "files") for package in _FONTS],
         sys_inputs={"guide": json.dumps(data)},
     )
-    return cast(bytes, compiler.compile())
 
 
 def _parsed(text: str) -> Tree:

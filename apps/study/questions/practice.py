@@ -1,6 +1,7 @@
 """A practice test: no answer and no verdict is shown until all of it is graded."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -123,11 +124,11 @@ def review_missed(test: PracticeTest) -> list[Card]:
     """Make cards of the questions that were not answered correctly."""
     _require_graded(test)
     source = {"origin": Card.Origin.MISTAKE, "source_url": test.get_absolute_url()}
-    cards = [
-        new_card(test.project, draft, subtopic=row.subtopic, **source)
-        for row in test.answers.filter(verdict__in=[Verdict.WRONG, Verdict.ALMOST])
-        for draft in checked(Draft(row.question, row.expected))
-    ]
+    cards = []
+    for row in test.answers.filter(verdict__in=[Verdict.WRONG, Verdict.ALMOST]):
+        with suppress(AppError):  # one question with a broken gap must not hold back the rest
+            drafts = checked(Draft(row.question, row.expected))
+            cards += [new_card(test.project, d, subtopic=row.subtopic, **source) for d in drafts]
     return add_new(test.project, cards)
 
 
