@@ -17,7 +17,7 @@ STYLE = {
 def wording_for(request, **replaced):
     answer = {}
     for section, shape in request.schema["properties"].items():
-        answer[section] = {field: f"Palabras de {section}" for field in shape["properties"]}
+        answer[section] = dict.fromkeys(shape["properties"], f"Palabras de {section}")
         if section == "faq":
             answer[section]["items"] = [{"question": "¿Cuándo es?", "answer": "El {date}."}]
     return answer | replaced
