@@ -1,6 +1,7 @@
 """Celery carries only a job's id: through files in the data folder, or through Redis."""
 
 import os
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,7 +24,13 @@ app.conf.update(
     worker_enable_remote_control=False,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
-    beat_schedule={"housekeeping": {"task": "keep_house", "schedule": 3600}},
+    beat_schedule={
+        "housekeeping": {
+            "task": "keep_house",
+            "schedule": 3600,
+            "last_run_at": datetime.fromtimestamp(0, UTC),
+        }
+    },
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL

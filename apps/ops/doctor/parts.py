@@ -3,7 +3,7 @@
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
-from functools import cache, cached_property
+from functools import cached_property
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -130,7 +130,6 @@ def _embedded_queue() -> Finding:
     return ok(f"In the data folder. Jobs run inside the server, {server}.")
 
 
-@cache
 def _redis_fault() -> str:
     from redis import Redis, RedisError
 

@@ -1,7 +1,5 @@
 from typing import Any
 
-from django.conf import settings
-
 from apps.core import commands
 
 
@@ -12,4 +10,5 @@ class Command(commands.Command):
     def handle(self, **_: Any) -> None:
         from config.celery import app
 
-        app.start(["--quiet", "beat", f"--schedule={settings.RUN_DIR / 'beat'}"])
+        # With no schedule on disk, there is none to be corrupted, and a start is a first run.
+        app.start(["--quiet", "beat", "--scheduler=celery.beat.Scheduler"])
