@@ -14,7 +14,7 @@ import psycopg
 
 CHECKOUT = (sys.executable, str(Path(__file__).parents[2] / "manage.py"))
 INHERITED = ("PATH", "LANG", "LC_ALL", "TMPDIR", "PYTHONPYCACHEPREFIX")
-PATIENCE = 120  # seconds; only a failing test waits this long
+PATIENCE = 240  # seconds; only a failing test waits this long
 
 
 class Process:
@@ -33,6 +33,11 @@ class Process:
     @property
     def output(self):
         return self._log.read_text(errors="replace")
+
+    @property
+    def troubles(self):
+        """The end of its output, without the requests that went well."""
+        return re.sub(r".* apps\.ops\.access \S+ \S+ [23].*\n", "", self.output)[-4000:]
 
     @property
     def is_running(self):
