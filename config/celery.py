@@ -9,8 +9,6 @@ from celery import Celery
 from django.conf import settings
 from django.db import connection
 
-from apps.core import logs
-
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
 
 # No Django fix-up: it would close the connection pool that the server's threads are using.
@@ -48,12 +46,11 @@ else:
 
 
 @app.task(name="run_job")
-def run_job(job_id: int, request_id: str = "-") -> None:
+def run_job(job_id: int) -> None:
     from apps.jobs import runner
 
     try:
-        with logs.for_request(request_id):
-            runner.run_job(job_id)
+        runner.run_job(job_id)
     finally:
         connection.close_if_unusable_or_obsolete()
 
@@ -82,4 +79,4 @@ def publish(job_id: int) -> None:
 
 def _send(job_id: int, **options: str) -> None:
     with app.connection_for_write(transport_options={"max_retries": 0, **options}) as broker:
-        run_job.apply_async([job_id, logs.request_id.get()], connection=broker, retry=False)
+        run_job.apply_async([job_id], connection=broker, retry=False)

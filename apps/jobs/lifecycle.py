@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
 from apps.core.errors import Conflict
+from apps.core.logs import request_id
 from apps.jobs import signals
 from apps.jobs.models import OPEN, UNFINISHED, Job, Status
 from apps.jobs.queue import enqueue
@@ -41,6 +42,7 @@ def submit(
         payload=payload,
         url=url,
         reservation=reservation,
+        request_id=request_id.get(),
         language=(translation.get_language() or "en")[:2],
     )
     enqueue(job.pk)

@@ -34,6 +34,7 @@ class Job(Owned):
     error_code = models.CharField(_("cause"), max_length=40, blank=True)
     url = models.CharField(max_length=200, blank=True)  # the page that shows the outcome
     language = models.CharField(max_length=2, default="en")
+    request_id = models.CharField(max_length=64, default="-")  # for its lines in the log
     reservation = models.ForeignKey(Reservation, models.SET_NULL, null=True, related_name="+")
 
     parent = models.ForeignKey("self", models.CASCADE, null=True, related_name="parts")

@@ -74,6 +74,7 @@ class Run:
             self._update(waiting=False)
             if not job.parts.exists():
                 shared = {"owner": job.owner, "language": job.language, "parent": job}
+                shared["request_id"] = job.request_id
                 Job.objects.bulk_create(
                     Job(kind=kind, payload=payload, position=position, waiting=True, **shared)
                     for position, payload in enumerate(payloads)

@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.preferences import as_seen_by
+from apps.core import logs
 from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.jobs.kinds import KINDS
@@ -39,10 +40,9 @@ def run_job(job_id: int) -> None:
     if not claimed:
         return
     run = Run(Job.objects.select_related("owner").get(pk=job_id))
-    logger.info("Job %s (%s) begins attempt %s.", job_id, run.job.kind, run.job.attempts)
     running.add(run)
     try:
-        with as_seen_by(run.user, run.job.language):
+        with as_seen_by(run.user, run.job.language), logs.for_request(run.job.request_id):
             _attempt(run)
     finally:
         running.discard(run)
@@ -55,6 +55,7 @@ def renew_leases() -> None:
 
 def _attempt(run: Run) -> None:
     job = run.job
+    logger.info("Job %s (%s) begins attempt %s.", job.pk, job.kind, job.attempts)
     try:
         result = KINDS[job.kind].handler(run)
         end(job, run.row, Status.COMPLETED, result=result or {}, progress=100, note="")

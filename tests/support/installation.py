@@ -36,8 +36,8 @@ class Process:
 
     @property
     def troubles(self):
-        """The end of its output, without the requests that went well."""
-        return re.sub(r".* apps\.ops\.access \S+ \S+ [23].*\n", "", self.output)[-4000:]
+        """The end of its output, without the lines of ordinary requests."""
+        return re.sub(r".* apps\.ops\.access \S+ \S+ [234].*\n", "", self.output)[-4000:]
 
     @property
     def is_running(self):

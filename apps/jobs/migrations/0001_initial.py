@@ -59,6 +59,7 @@ class Migration(migrations.Migration):
                 ("error_code", models.CharField(blank=True, max_length=40, verbose_name="cause")),
                 ("url", models.CharField(blank=True, max_length=200)),
                 ("language", models.CharField(default="en", max_length=2)),
+                ("request_id", models.CharField(default="-", max_length=64)),
                 ("position", models.PositiveIntegerField(default=0)),
                 ("waiting", models.BooleanField(default=False)),
                 ("attempts", models.PositiveSmallIntegerField(default=0, verbose_name="attempts")),
