@@ -34,7 +34,7 @@ class LoginForm(auth_forms.AuthenticationForm):
     }
 
 
-class JoinForm(auth_forms.UserCreationForm):  # type: ignore[type-arg]
+class JoinForm(auth_forms.UserCreationForm):
     timezone = BrowserTimezone()
 
     class Meta:
@@ -54,7 +54,7 @@ class FoundingForm(JoinForm):
     )
 
 
-class _PlainHelp(auth_forms.SetPasswordForm):  # type: ignore[type-arg]
+class _PlainHelp(auth_forms.SetPasswordForm):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["new_password1"].help_text = PASSWORD_HELP
@@ -70,7 +70,7 @@ class ResetForm(_PlainHelp):
         return super().save(commit)
 
 
-class PasswordForm(_PlainHelp, auth_forms.PasswordChangeForm):  # type: ignore[type-arg]
+class PasswordForm(_PlainHelp, auth_forms.PasswordChangeForm):
     pass
 
 

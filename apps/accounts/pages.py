@@ -18,6 +18,7 @@ from apps.accounts import forms, joining
 from apps.accounts.models import Token, User
 from apps.accounts.requests import UserRequest
 from apps.accounts.tokens import issue_token
+from apps.core.choices import current_language
 from apps.core.forms import errors_on
 from apps.core.limits import check_rate
 from apps.core.pages import page_of
@@ -51,7 +52,7 @@ class Reset(auth_views.PasswordResetConfirmView):
         return super().form_valid(form)
 
 
-class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):  # type: ignore[type-arg]
+class ChangePassword(SuccessMessageMixin, auth_views.PasswordChangeView):
     template_name = "accounts/set_password.html"
     form_class = forms.PasswordForm
     success_url = reverse_lazy("accounts:profile")
@@ -66,7 +67,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             user = form.save(commit=False)
-            user.language = translation.get_language()[:2]
+            user.language = current_language()
             joining.join(invite, user, form.cleaned_data.get("organization_name", ""))
             login(request, user, BACKEND)
             return redirect("/welcome" if user.is_superuser else "/")
@@ -77,7 +78,7 @@ def profile(request: UserRequest) -> HttpResponse:
     form = forms.ProfileForm(request.POST or None, instance=request.user)
     if form.is_valid():
         form.save()
-        with translation.override(request.user.language or translation.get_language()):
+        with translation.override(request.user.language or current_language()):
             messages.success(request, str(_("Saved.")))
         return redirect("accounts:profile")
     return render(request, "accounts/profile.html", {"form": form})

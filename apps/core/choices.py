@@ -1,14 +1,19 @@
 """The vocabulary that apps on every layer share."""
 
 from django.db import models
+from django.utils.translation import get_language, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 
 class Language(models.TextChoices):
     EN = "en", "English"
     ES = "es", "Español"
     DE = "de", "Deutsch"
+
+
+def current_language() -> str:
+    """The code of the language in force, for a page or a job."""
+    return (get_language() or Language.EN)[:2]
 
 
 class Method(models.TextChoices):

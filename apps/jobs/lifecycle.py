@@ -4,10 +4,11 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
+from apps.core.choices import current_language
 from apps.core.errors import Conflict
 from apps.core.logs import request_id
 from apps.jobs import signals
@@ -43,7 +44,7 @@ def submit(
         url=url,
         reservation=reservation,
         request_id=request_id.get(),
-        language=(translation.get_language() or "en")[:2],
+        language=current_language(),
     )
     enqueue(job.pk)
     return job

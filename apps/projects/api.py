@@ -1,12 +1,12 @@
 from typing import Any
 
-from django.utils.translation import get_language
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts.api import ApiView
+from apps.core.choices import current_language
 from apps.projects import profile
 from apps.projects.models import Note, Profile, Project, Subtopic
 from apps.projects.syllabus import replace_syllabus
@@ -67,7 +67,7 @@ class Projects(ProjectView):
 
     @extend_schema(responses={201: ProjectSerializer})
     def post(self, request: Request) -> Response:
-        fields = {"lang": get_language()[:2], **self.valid(ProjectSerializer)}
+        fields = {"lang": current_language(), **self.valid(ProjectSerializer)}
         project = Project.objects.create(owner=self.user, **fields)
         return Response(ProjectSerializer(project).data, 201)
 

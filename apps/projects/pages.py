@@ -1,11 +1,11 @@
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.choices import current_language
 from apps.core.forms import errors_on
 from apps.projects import forms, profile
 from apps.projects.models import Project
@@ -18,7 +18,7 @@ def own_project(request: UserRequest, project_id: int) -> Project:
 
 def edit(request: UserRequest, project_id: int | None = None) -> HttpResponse:
     project = None if project_id is None else own_project(request, project_id)
-    instance = project or Project(owner=request.user, lang=(get_language() or "en")[:2])
+    instance = project or Project(owner=request.user, lang=current_language())
     form = forms.ProjectForm(request.POST or None, instance=instance)
     if form.is_valid():
         return redirect(form.save())

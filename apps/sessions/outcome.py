@@ -181,15 +181,20 @@ def _note_transition(turn: Turn, transition: Transition | None, completed: bool)
 def _note_mistake(turn: Turn, lesson: Lesson, verdict: Verdict) -> None:
     session = turn.session
     add_notes(session.project, Note.Kind.MISTAKE, [verdict.mistake], f"session:{session.pk}")
-    asked = [message.content for message in lesson.history if message.role == "assistant"]
     with transaction.atomic():
         answers = mistake_made.send_robust(
             Turn,
             turn=turn,
             mistake=verdict.mistake,
-            question=without_marks(asked[-1]) if asked else "",
+            question=verdict.review_question or _last_question(lesson),
             correction=verdict.correction,
         )
         # A listener's fault, which send_robust has logged, must not cost the learner the reply.
         if any(isinstance(answer, Exception) for _receiver, answer in answers):
             transaction.set_rollback(True)
+
+
+def _last_question(lesson: Lesson) -> str:
+    """The paragraph in which the tutor asked. The lesson before it would be a crib."""
+    said = next((m.content for m in reversed(lesson.history) if m.role == "assistant"), "")
+    return next((part for part in reversed(without_marks(said).split("\n\n")) if "?" in part), "")

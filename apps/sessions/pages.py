@@ -4,10 +4,10 @@ from django.db.models import OuterRef, Subquery
 from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.translation import get_language
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.choices import current_language
 from apps.core.pages import page_of
 from apps.projects.models import Project
 from apps.projects.pages import own_project
@@ -22,7 +22,7 @@ from apps.sessions.models import Session
 def home(request: UserRequest) -> HttpResponse:
     form = forms.TopicForm(request.POST or None)
     if form.is_valid():
-        fields = {"owner": request.user, "lang": get_language()[:2], **form.cleaned_data}
+        fields = {"owner": request.user, "lang": current_language(), **form.cleaned_data}
         return redirect(start_session(Project.objects.create(**fields)))
     latest = Session.objects.filter(project=OuterRef("pk")).order_by("-updated_at")
     projects = Project.objects.of(request.user).annotate(

@@ -1,5 +1,5 @@
 from django.dispatch import Signal
 
 # The evaluator found a misunderstanding. Sent inside the turn's last transaction, with `turn`,
-# `mistake`, `question` (the tutor's message that the learner answered) and `correction` (or "").
+# `mistake`, and the `question` that was got wrong with its `correction`; those two may be empty.
 mistake_made = Signal()

@@ -14,6 +14,7 @@ _PROPERTIES = {
     "expected": _TEXT_OR_NULL,
     "evidence": {"type": "string"},
     "mistake": _TEXT_OR_NULL,
+    "review_question": _TEXT_OR_NULL,
     "correction": _TEXT_OR_NULL,
     "aided": {"type": "boolean"},
     "reason": {"type": "string"},
@@ -45,6 +46,7 @@ class Verdict:
     evidence: str = ""
     aided: bool = True  # unaided only if the evaluator says so
     mistake: str = ""
+    review_question: str = ""
     correction: str = ""
     expected: str = ""
 
@@ -99,6 +101,7 @@ def _verdict(found: dict[str, Any]) -> Verdict | None:
         evidence=words(fields.get("evidence")),
         aided=truth(fields.get("aided")) is not False,
         mistake=words(fields.get("mistake")),
+        review_question=words(fields.get("review_question"), 2 * _LONGEST_TEXT),
         correction=words(fields.get("correction")),
         expected=words(str(expected) if type(expected) in (int, float) else expected),
     )

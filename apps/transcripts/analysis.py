@@ -5,9 +5,10 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
-from django.utils.translation import get_language, get_language_info
+from django.utils.translation import get_language_info
 from django.utils.translation import gettext as _
 
+from apps.core.choices import current_language
 from apps.core.errors import AppError, Conflict, TooLarge
 from apps.core.quoting import quoted
 from apps.generations import actions
@@ -118,7 +119,7 @@ def _calls(chat: Conversation) -> list[Call]:
 
 
 def _instructions() -> str:
-    return prompt("transcripts.analysis", language=get_language_info(get_language())["name"])
+    return prompt("transcripts.analysis", language=get_language_info(current_language())["name"])
 
 
 def _call(instructions: str, chunk: Chunk, said: dict[int, tuple[str, str]]) -> Call:

@@ -1,9 +1,9 @@
 """From an analysis to a lesson that starts where the chat left the learner."""
 
 from django.db import transaction
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from apps.core.choices import current_language
 from apps.core.errors import Conflict
 from apps.materials.syllabus import extend_syllabus
 from apps.projects.models import Note, Project
@@ -37,6 +37,6 @@ def _new_project(chat: Conversation, analysis: Analysis) -> Project:
     return Project.objects.create(
         owner=chat.owner,
         topic=analysis.topic or str(chat),
-        lang=get_language()[:2],
+        lang=current_language(),
         learning_language=analysis.learning_language,
     )

@@ -6,7 +6,6 @@ from apps.core import markdown
 from apps.core.errors import AppError
 from apps.study.cards import cloze
 from apps.study.cards.draft import Draft, asks_the_same, checked
-from apps.study.cards.standalone import question_from
 from apps.study.cards.text import as_markdown, for_page
 
 PIECES = ["{{c1::", "{{c2::", "}}", "}", "{", "::", "$", "`", "a", " ", "\n", "<", "\\(", "\\)"]
@@ -72,57 +71,3 @@ def test_case_and_spacing_do_not_make_a_new_card_but_accents_and_signs_do():
     assert Draft("2+2", "4").keys != Draft("2*2", "4").keys
     assert asks_the_same("What is the capital of Peru?", "Which is the capital of Peru?")
     assert not asks_the_same("2 + 2", "2 * 2")
-
-
-@pytest.mark.parametrize(
-    ("asked", "answer", "question"),
-    [
-        (
-            ["Exactly, it is 6! What is the derivative of $x^3$?"],
-            "3x^2",
-            "What is the derivative of $x^3$?",
-        ),
-        (
-            ["Not quite. Try again: what do you get?", "Good. What is 1/2 + 1/3?", "Older."],
-            "5/6",
-            "What is 1/2 + 1/3?\n\nTry again: what do you get?",
-        ),
-        (
-            ["Why do you think that happens?", "In a vacuum, a ball and a feather land together."],
-            "No air slows them",
-            "In a vacuum, a ball and a feather land together.\n\nWhy do you think that happens?",
-        ),
-        (
-            ["A train covers 60 km in 2 hours.\n\nWhat is its average speed?"],
-            "30 km/h",
-            "A train covers 60 km in 2 hours.\n\nWhat is its average speed?",
-        ),
-        (
-            ["Fractions need a common denominator before adding. How would you begin 1/2 + 1/3?"],
-            "find a common denominator",
-            "How would you begin 1/2 + 1/3?",
-        ),
-        (
-            ["Plants release oxygen in light. Which gas leaves a leaf at noon?"],
-            "oxygen",
-            "Plants release […] in light. Which gas leaves a leaf at noon?",
-        ),
-        (
-            ["¡Muy bien! ¿Qué verbo va en «Yo ___ cansado»: ser o estar?"],
-            "estar",
-            "¿Qué verbo va en «Yo ___ cansado»: ser o estar?",
-        ),
-        (
-            ["The rule is long.\n\nAn example follows. Your turn: what is 7 × 8 + 2 in all?"],
-            "58",
-            "Your turn: what is 7 × 8 + 2 in all?",
-        ),
-        (
-            ["Loops repeat.\n\nRead this:\n\n```py\na = 1\n\nprint(a)\n```\n\nWhat does it print?"],
-            "1",
-            "Read this:\n\n```py\na = 1\n\nprint(a)\n```\n\nWhat does it print?",
-        ),
-    ],
-)
-def test_a_mistake_is_asked_so_that_it_stands_alone(asked, answer, question):
-    assert question_from(asked, answer) == question

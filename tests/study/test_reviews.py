@@ -24,7 +24,7 @@ def many_cards(project, count):
 
 
 def test_mondays_mistake_comes_back_on_wednesday(learner, provider, api, review, clock):
-    provider.replies("Good. What is 1/2 + 1/3?")
+    provider.replies("Good: sixths work for both.\n\nWhat is 1/2 + 1/3?")
     learner.events("open")
     wrong = verdict(
         False, mistake="Adds the denominators instead of reaching 5/6", correction="5/6"
@@ -40,6 +40,16 @@ def test_mondays_mistake_comes_back_on_wednesday(learner, provider, api, review,
     assert "5/6" not in str(card)
     assert api.get(f"/api/cards/{card['id']}").json()["source_url"].endswith(f"#m{said['id']}")
     assert review(card["id"], "5 / 6")["verdict"] == "correct"
+
+
+def test_the_evaluator_words_a_question_that_stands_alone(learner, provider, api, clock):
+    for question, answer in [("What is 1/2 + 1/3?", "5/6"), ("What is 1/2 of 1/3?", "1/6")]:
+        wrong = verdict(False, mistake="A slip", review_question=question, correction=answer)
+        provider.replies("And that one?").answers(wrong)
+        learner.send("2/5")
+    clock(days=2)
+    asked = {card["question"] for card in queue(api)["results"]}
+    assert asked == {"What is 1/2 + 1/3?", "What is 1/2 of 1/3?"}
 
 
 def test_a_mistake_with_no_question_before_it_still_returns(learner, provider, api, clock):

@@ -5,10 +5,11 @@ from django.db import transaction
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.utils.translation import get_language, ngettext
+from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.choices import current_language
 from apps.core.forms import errors_on
 from apps.core.limits import accepts_upload
 from apps.core.pages import page_of
@@ -169,7 +170,7 @@ def make(request: UserRequest, kind: str, pk: int) -> HttpResponse:
 
 def _make(request: UserRequest, source: Source, project: Project | None) -> HttpResponse:
     project = project or Project.objects.create(
-        owner=request.user, topic=source.title, lang=(get_language() or "en")[:2]
+        owner=request.user, topic=source.title, lang=current_language()
     )
     if source.kind == "conversation" and "vocabulary" in request.POST:
         _report(request, add_vocabulary(project, source.item, "both_ways" in request.POST))
