@@ -44,7 +44,7 @@ class Handler(ASGIHandler):
             raise ValueError("Only HTTP is served.")
         loop.adopt(asyncio.get_running_loop())
         match = _match_for(scope["path"])
-        view = match and getattr(match.func, "view_class", match.func)
+        view = getattr(match.func, "view_class", match.func) if match else None
         with access.recorded(scope, match, send) as send_with_id:
             await self._handle(proxy.as_sent(scope), view, receive, send_with_id)
 

@@ -261,8 +261,8 @@ def test_machines_killed_mid_reply_and_mid_analysis_are_taken_over(cluster, pair
 
     # The second machine knows that its own worker died. For the first, it waits out the leases.
     cluster.workers = [cluster.machines[1].worker()]
+    first_machine = [path.stem for path in cluster.site.data.glob("run/*.process")]
     for table in ("tutoring_turn", "jobs_job"):
-        first_machine = [path.stem for path in cluster.site.data.glob("run/*.process")]
         cluster.site.sql(
             f"UPDATE {table} SET lease_until = {LONG_AGO} WHERE holder IN {(*first_machine, '-')}"
         )
@@ -284,3 +284,4 @@ def test_beat_has_a_worker_delete_what_has_expired(cluster):
     beat = cluster.site.start("beat")
     until(lambda: not cluster.site.sql("SELECT 1 FROM accounts_firstanswer"))
     assert beat.stop() == 0
+    assert "a worker is running" in cluster.site.run("doctor", "--only", "queue")

@@ -36,7 +36,7 @@ def snapshot() -> Iterator[None]:
 def models_after(migrations: Iterable[Migration]) -> dict[str, Any]:
     """By table."""
     loader, nodes = MigrationLoader(None), tuple(migrations)
-    state = loader.project_state(nodes) if nodes else ProjectState()  # type: ignore[arg-type]
+    state = loader.project_state(nodes) if nodes else ProjectState()
     models = state.apps.get_models(include_auto_created=True)
     return {m._meta.db_table: m for m in models if m._meta.managed and not m._meta.proxy}
 
