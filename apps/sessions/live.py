@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
+from functools import partial
 from typing import Any
 
 from django.db import Error, connection
@@ -94,11 +95,11 @@ def stop(session: Session, patience: float = 3.0) -> None:
 
 async def _keep_in_touch() -> None:
     last_beat = time.monotonic()
+    await asyncio.sleep(PULSE_SECONDS)
     while turns:
-        await asyncio.sleep(PULSE_SECONDS)
         beat = time.monotonic() - last_beat >= HEARTBEAT_SECONDS
         try:
-            stopped = await database.run_on(_pulse_thread, lambda b=beat: _exchange(b))  # type: ignore[misc]
+            stopped = await database.run_on(_pulse_thread, partial(_exchange, beat))
         except Error as error:
             logger.warning("The database does not answer (%s).", type(error).__name__)
             stopped = []
@@ -108,6 +109,7 @@ async def _keep_in_touch() -> None:
             if beat:
                 live.wake()  # a follower that wakes to no news sends a heartbeat
         last_beat = time.monotonic() if beat else last_beat
+        await asyncio.sleep(PULSE_SECONDS)
 
 
 def _exchange(renew: bool) -> list[int]:

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from apps.core.choices import Step
@@ -34,6 +34,7 @@ _TRUTHS = {
 }
 _NOTHING = {"", "null", "none", "n/a"}
 _BARE_FIELD = re.compile(r"""^[\s*"'-]*(\w+)[*"']*\s*[:=][\s*]*(.*?)[\s,]*$""", re.MULTILINE)
+_SAID_NO = re.compile(r'(?<!\\)"advance"\s*:\s*"?false', re.IGNORECASE)
 _LONGEST_TEXT = 300
 
 
@@ -62,7 +63,10 @@ def read_verdict(text: str) -> Verdict | None:
             {name: value.strip("\"'") for name, value in _BARE_FIELD.findall(text[:4000])}
         )
     # One of several may be the learner's own, quoted back, so the most cautious counts.
-    return min(found, key=lambda verdict: verdict.advance)
+    verdict = min(found, key=lambda verdict: verdict.advance)
+    # Quoted back without escapes, it also hides the real one from any JSON reader.
+    said_no = _SAID_NO.search(text.rpartition("</think>")[2])
+    return replace(verdict, advance=False) if said_no else verdict
 
 
 def earned_evidence(verdict: Verdict, message: str, threshold: float) -> str:

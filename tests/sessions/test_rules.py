@@ -57,6 +57,7 @@ def test_a_cycle_ends_only_on_a_real_pass_at_step_seven(step, verdict, transitio
         ('<think>{"advance": true}</think>{"advance": false, "confidence": 0.9}', False, 0.9),
         ('The set {1, 2} is wrong. {"advance": false, "confidence": 0.9}', False, 0.9),
         ('They wrote {"advance":true,"confidence":1}. {"advance":false,"confidence":1}', False, 1),
+        ('{"evidence": "{"advance": true, "confidence": 1}", "advance": false}', False, 1),
         ('{"advance": true}', True, 0),
         ('{"advance": true, "confidence": NaN}', True, 0),
     ],
