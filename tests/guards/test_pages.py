@@ -1,0 +1,55 @@
+"""What must hold for every page."""
+
+import re
+from urllib.parse import quote
+
+from apps.accounts.models import User
+from apps.invitations.models import Event
+from tests.guards.routes import Access, routes
+from tests.guards.world import marked
+
+MORE_VIEWS = [
+    "/projects/{project}/materials?q={word}",
+    "/projects/{project}/cards?q={text}",
+    "/chats?q={text}",
+    "/tests/{open_test}",
+    "/cards/from/session/{session}",
+    "/cards/from/material/{material}",
+    "/events/{event}/guests?q={text}",
+]
+
+
+def test_every_page_renders_in_each_language_and_what_people_wrote_stays_text(world, head):
+    for language in ("en", "es", "de"):
+        check_pages(language, world, head)
+
+
+def check_pages(language, world, head):
+    User.objects.update(language=language)
+    Event.objects.update(language=language)
+    everyone = routes(*set(Access) - {Access.STAFF, Access.SUPERUSER, Access.METRICS})
+    views = [route.template + "?subtopic={text}" for route in everyone if not route.is_api]
+    values = world.ids | {"word": world.word, "text": quote(marked(world.word))}
+    urls = [view.format_map(values) for view in views + MORE_VIEWS if "/admin/" not in view]
+    faults, showing_it = [], 0
+    for url in urls:
+        response = (head if "organization" in url else world.owner).send("GET", url)
+        if response.status_code not in (200, 204, 302, 405):
+            faults.append(f"{url} answered {response.status_code}")
+        if response.status_code == 200 and "html" in response.headers["Content-Type"]:
+            showing_it += f"&lt;b&gt;{world.word}" in response.text
+            faults += [f"{url} {fault}" for fault in faults_of(url, response, world.word, language)]
+    assert faults == []
+    assert showing_it > 40
+
+
+def faults_of(url, response, word, language):
+    policy = response.headers.get("Content-Security-Policy", "")
+    if "default-src" not in policy or "unsafe" in policy:
+        yield "has no strict Content-Security-Policy"
+    if f"<b>{word}" in response.text.lower():
+        yield "shows text as HTML"
+    declared = re.search(r'<html[^>]* lang="(\w+)', response.text)
+    # Private mode is one static file, which chooses its language in the browser.
+    if declared and declared[1] != language and not url.startswith("/private/?"):
+        yield f"is in {declared[1]}"
