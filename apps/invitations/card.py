@@ -31,7 +31,8 @@ _PREVIEW_KEPT = 600
 
 def card_pdf(event: Event, invitation: Invitation, household: Household | None, link: str) -> bytes:
     """With a QR code if there is a `link`."""
-    data = _data(event, invitation, household) | {"format": "card", "link": link}
+    data = _data(event, invitation, household)
+    data.update(format="card", link=link)
     if link:
         data["art"]["qr"] = qr_code(link, "svg").decode()
     return _compiled(json.dumps(data), format="pdf")

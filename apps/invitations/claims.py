@@ -33,10 +33,14 @@ def claims_in(text: str) -> Iterator[Claim]:
                 rest = rest[:start] + "\0" * (end - start) + rest[end:]
 
 
-def invented(text: str, hosts_words: Iterable[str]) -> list[str]:
-    """The claims in `text` that none of the host's words back, as they are written."""
+def backed_by(hosts_words: Iterable[str]) -> Readings:
+    """All that the host's words may be taken to state."""
     given = {r for words in hosts_words for claim in claims_in(words) for r in claim.readings}
-    given |= {("month", r[1]) for r in given if isinstance(r, tuple) and r[0] == "day"}
+    return given | {("month", r[1]) for r in given if isinstance(r, tuple) and r[0] == "day"}
+
+
+def invented(text: str, given: Readings) -> list[str]:
+    """The claims in `text` that are not among those `given`, as they are written."""
     return [text[c.start : c.end] for c in claims_in(text) if given.isdisjoint(c.readings)]
 
 

@@ -14,7 +14,7 @@ from apps.generations.actions import Action
 from apps.generations.call import Answer, Call, Unusable
 from apps.generations.gateway import ask
 from apps.invitations.choices import Address, Section
-from apps.invitations.claims import invented, tied_to
+from apps.invitations.claims import Readings, backed_by, invented, tied_to
 from apps.invitations.models import Event
 from apps.invitations.placeholders import known_facts, strays_in, with_built_in
 from apps.invitations.sections import (
@@ -62,10 +62,10 @@ class Changes(BaseModel):
 
 @dataclass(frozen=True)
 class Brief:
-    """What the model may write, and the host's words, against which its facts are checked."""
+    """What the model may write, and the only facts that it may state."""
 
     sections: list[str]
-    hosts_words: list[str]
+    given: Readings
     start: datetime
     venue: str
 
@@ -76,7 +76,7 @@ class Brief:
                 problems.append(f"{path}: longer than {longest} characters.")
                 continue
             problems += [f"{path}: {stray} is no placeholder." for stray in strays_in(text)]
-            for fact in invented(text, self.hosts_words):
+            for fact in invented(text, self.given):
                 facts.append(fact)
                 problems.append(f"{path}: the host did not write “{fact}”. Use a placeholder.")
         if facts:
@@ -156,11 +156,10 @@ def revise(
 def _brief(event: Event, words: Sequence[str]) -> Brief:
     typed = [event.name, event.description, event.story_notes, event.faq_notes, event.dress_code]
     typed += [f"{place.name}\n{place.address}" for place in event.places.all()]
-    typed += [f"{row.name}\n{row.note}" for row in (*event.hotels.all(), *event.registries.all())]
+    typed += [f"{hotel.name}\n{hotel.note}" for hotel in event.hotels.all()]
+    typed += [f"{gift.name}\n{gift.note}" for gift in event.registries.all()]
     typed += [str(row) for row in (*event.sponsors.all(), *event.itinerary.all())]
-    return Brief(
-        open_sections(event), ["\n;\n".join([*words, *typed])], event.local_start, event.venue
-    )
+    return Brief(open_sections(event), backed_by([*words, *typed]), event.local_start, event.venue)
 
 
 def _event_data(event: Event, brief: Brief) -> dict[str, Any]:
@@ -222,7 +221,7 @@ def _shape(sections: tuple[str, ...]) -> type[BaseModel]:
 
 
 def _flat(answer: BaseModel) -> Texts:
-    texts = {}
+    texts: Texts = {}
     for section, fields in answer.model_dump().items():
         for n, item in zip(QUESTIONS, fields.get("items", []), strict=False):
             fields |= {f"question_{n}": item["question"], f"answer_{n}": item["answer"]}

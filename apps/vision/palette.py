@@ -58,7 +58,8 @@ def measure(image: Image.Image) -> list[Swatch]:
 
 def _histogram(sample: Image.Image) -> _Shades:
     pixels = np.asarray(sample, dtype=np.int32).reshape(-1, 3)
-    packed, counts = np.unique(pixels @ [1 << 16, 1 << 8, 1], return_counts=True)
+    codes = pixels[:, 0] << 16 | pixels[:, 1] << 8 | pixels[:, 2]
+    packed, counts = np.unique(codes, return_counts=True)
     rgb = np.stack([packed >> 16, packed >> 8 & 255, packed & 255], axis=1).astype(float)
     if len(packed) > _MOST_SHADES:
         cells = np.unique(packed & 0xF8F8F8, return_inverse=True)[1]

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.invitations.claims import invented, tied_to
+from apps.invitations.claims import backed_by, invented, tied_to
 from apps.invitations.voice import _voice
 
 START = datetime(2027, 6, 12, 17)  # noqa: DTZ001
@@ -24,7 +24,7 @@ START = datetime(2027, 6, 12, 17)  # noqa: DTZ001
     ],
 )
 def test_a_fact_that_the_host_did_not_give_is_found(text):
-    assert invented(text, ["Los XV de Sofía, para 80 invitados"])
+    assert invented(text, backed_by(["Los XV de Sofía, para 80 invitados"]))
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_a_fact_that_the_host_did_not_give_is_found(text):
     ],
 )
 def test_ordinary_words_are_no_facts(text):
-    assert invented(text, []) == []
+    assert invented(text, backed_by([])) == []
 
 
 @pytest.mark.parametrize(
@@ -58,7 +58,7 @@ def test_ordinary_words_are_no_facts(text):
     ],
 )
 def test_the_hosts_own_fact_may_be_spelled_another_way(host, model):
-    assert invented(model, [host]) == []
+    assert invented(model, backed_by([host])) == []
 
 
 @pytest.mark.parametrize(
@@ -74,7 +74,7 @@ def test_the_hosts_own_fact_may_be_spelled_another_way(host, model):
     ],
 )
 def test_a_similar_fact_is_still_invented(host, model):
-    assert invented(model, [host])
+    assert invented(model, backed_by([host]))
 
 
 @pytest.mark.parametrize(
@@ -97,7 +97,7 @@ def test_the_built_in_wording_states_no_fact_and_is_complete(language):
             spanish.texts.keys(),
             spanish.words.keys(),
         )
-        assert not invented(" ".join(voice.texts.values()), [])
+        assert not invented(" ".join(voice.texts.values()), backed_by([]))
 
 
 PIECES = ["a las ", "12", "5", ":30", " pm", " de junio", "$", "/", ".", " ", "İ", "½", "٣", "mil "]
@@ -105,5 +105,5 @@ PIECES = ["a las ", "12", "5", ":30", " pm", " de junio", "$", "/", ".", " ", "�
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=12).map("".join))
 def test_nothing_in_the_hosts_own_text_is_invented(text):
-    assert invented(text, [text]) == []
+    assert invented(text, backed_by([text])) == []
     assert isinstance(tied_to(START, text), str)

@@ -92,7 +92,8 @@ class DetailsForm(_EventForm):
 
 class _RowForm(forms.ModelForm[Any]):
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options | {"empty_permitted": True})
+        options["empty_permitted"] = True
+        super().__init__(*args, **options)
 
     def has_changed(self) -> bool:
         """A row that was emptied is a row that was removed."""

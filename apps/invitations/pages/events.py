@@ -18,8 +18,8 @@ from apps.vision.intake import ACCEPT, MAX_BYTES
 
 
 def index(request: UserRequest) -> HttpResponse:
-    rows = Event.objects.of(request.user).order_by("-pk")
-    rows = rows.annotate(invited=Sum("households__passes"), coming=Sum("households__attending"))
+    own = Event.objects.of(request.user).order_by("-pk")
+    rows = own.annotate(invited=Sum("households__passes"), coming=Sum("households__attending"))
     return render(request, "invitations/index.html", {"events": page_of(request, rows, 12)})
 
 

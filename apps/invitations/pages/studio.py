@@ -1,7 +1,7 @@
 """Writing, designing and publishing an invitation."""
 
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
 
 from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
@@ -30,7 +30,7 @@ from apps.invitations.rendering import Sheet
 from apps.invitations.schema import invitation_of
 from apps.invitations.theme import PALETTES, theme_from
 from apps.invitations.voice import voice_of
-from apps.jobs.models import Job
+from apps.jobs.models import UNFINISHED, Job
 from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
 from apps.vision.analysis import analyse_file
@@ -43,38 +43,45 @@ _EXCHANGES_SHOWN = 4
 def studio(request: UserRequest, event_id: int) -> HttpResponse:
     event = own_event(request, event_id)
     asked = list(event.versions.exclude(model="").order_by("-number")[:_EXCHANGES_SHOWN])[::-1]
-    first = event.versions.filter(source__in=[Source.GENERATED, Source.DESIGN]).exclude(request="")
-    initial = {"prompt": first.order_by("number").values_list("request", flat=True).last()}
-    write = WriteForm(initial=initial if initial["prompt"] else {"prompt": event.description})
-    change = ChangeForm()
-    if "instruction" in request.POST:
-        if (change := ChangeForm(request.POST)).is_valid():
-            with errors_on(change):
-                generation.modify(event, **change.cleaned_data)
-                return redirect(event)
-    elif request.method == "POST" and (write := WriteForm(request.POST, request.FILES)).is_valid():
-        with errors_on(write):
-            prompt, file = write.cleaned_data["prompt"], write.cleaned_data["file"]
-            if file is not None:
-                generation.generate_from_design(event, file, prompt, fresh=bool(asked))
-            else:  # asking again on the page means asking for something else
-                generation.generate(event, prompt, fresh=bool(asked))
+    jobs = Job.objects.of(request.user).filter(url=event.get_absolute_url())
+    job = jobs.filter(kind__in=generation.KINDS).order_by("pk").last()
+    write, change = _request_forms(request, event, job)
+    if change.is_valid():
+        with errors_on(change):
+            generation.modify(event, **change.cleaned_data)
             return redirect(event)
-    jobs = Job.objects.of(request.user).filter(
-        kind__in=generation.KINDS, url=event.get_absolute_url()
+    if write.is_valid():
+        with errors_on(write):
+            # On the page, asking a second time means asking for something else.
+            _write(event, fresh=bool(asked), **write.cleaned_data)
+            return redirect(event)
+    forms = {"write": write, "change": change, "picture": PictureForm(auto_id="picture_%s")}
+    state = {"asked": asked, "job": job, "has_model": _has_model(request)}
+    return tab(request, event, "studio", advice=advice_for(event), **forms, **state)
+
+
+def _request_forms(
+    request: UserRequest, event: Event, job: Job | None
+) -> tuple[WriteForm, ChangeForm]:
+    """The one that was sent is bound. A request whose job failed is offered again, to reword."""
+    written = event.versions.filter(source__in=[Source.GENERATED, Source.DESIGN])
+    last = written.order_by("number").values_list("request", flat=True).last()
+    initial = {"prompt": last or event.description}
+    if job and job.status in UNFINISHED:
+        initial["instruction" if job.kind == generation.MODIFY else "prompt"] = job.payload[
+            "request"
+        ]
+    if "instruction" in request.POST:
+        return WriteForm(initial=initial), ChangeForm(request.POST)
+    return WriteForm(request.POST or None, request.FILES or None, initial=initial), ChangeForm(
+        initial=initial
     )
-    return tab(
-        request,
-        event,
-        "studio",
-        write=write,
-        change=change,
-        picture=PictureForm(auto_id="picture_%s"),
-        asked=asked,
-        job=jobs.order_by("pk").last(),
-        has_model=_has_model(request),
-        advice=advice_for(event),
-    )
+
+
+def _write(event: Event, prompt: str, file: IO[bytes] | None, fresh: bool) -> Job:
+    if file is None:
+        return generation.generate(event, prompt, fresh=fresh)
+    return generation.generate_from_design(event, file, prompt, fresh=fresh)
 
 
 def words(request: UserRequest, event_id: int) -> HttpResponse:
