@@ -68,7 +68,7 @@ def read_missing_pages(material: Material) -> Job:
     routes = readers_for(material.owner)
     material.job = submit_action(material.owner, KIND, payload, routes=routes, url=_tab(material))
     material.save(update_fields=["job"])
-    lifecycle.discard(earlier and earlier.pk)
+    lifecycle.discard(earlier.pk if earlier else None)
     return material.job
 
 

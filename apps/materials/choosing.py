@@ -3,9 +3,10 @@
 import re
 from collections.abc import Sequence
 
+from apps.materials.bm25 import query_of
 from apps.materials.citations import marked_in, without_marks
 from apps.materials.models import Material, Passage
-from apps.materials.search import best_passages
+from apps.materials.search import fetch, rankings
 from apps.materials.words import folded
 
 MOST = 6
@@ -20,14 +21,17 @@ def passages_for(
     The learner's words are searched alone, or a question on something new would be outweighed
     by the lesson so far.
     """
-    own = Passage.objects.filter(material__in=materials).select_related("material")
     lesson = [(subject, 1), (without_marks(asked), 0.5)] if answer else [(subject, 1)]
-    found = best_passages(materials, [(answer, 1)], lang, 3)
-    if page := _PAGE.search(folded(answer)):
-        found = [*own.filter(page=page[1])[:3], *found]
-    if answer and (cited := marked_in(asked)):  # the learner is answering about these
-        found += own.filter(pk__in=cited[-2:])
-    found += best_passages(materials, lesson, lang, 2 if answer else 4)
-    if not found and not answer:  # a topic such as "Biology" may be nowhere in its own book
-        found += own[:3]
-    return list(dict.fromkeys(found))[:MOST]
+    queries = [query_of([(answer, 1)], lang), query_of(lesson, lang)]
+    for_answer, for_lesson = rankings(materials, queries, 4)
+    if not answer:  # a topic such as "Biology" may be nowhere in its own book
+        return fetch(materials, for_lesson or _first(materials))
+    page = _PAGE.search(folded(answer))
+    on_page = _first(materials, page=int(page[1])) if page else []
+    cited = marked_in(asked)[-2:]  # the learner is answering about these
+    return fetch(materials, [*on_page, *for_answer[:3], *cited, *for_lesson[:2]])[:MOST]
+
+
+def _first(materials: Sequence[Material], **where: int) -> list[int]:
+    passages = Passage.objects.filter(material__in=materials, **where)
+    return list(passages.values_list("pk", flat=True)[:3])

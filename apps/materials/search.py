@@ -39,21 +39,34 @@ def searchable(project_id: int) -> QuerySet[Material]:
 
 
 def search(project: Project, text: str, most: int = 10) -> list[Passage]:
-    return best_passages(searchable(project.pk), [(text, 1)], project.lang, most)
+    materials = searchable(project.pk)
+    [ranked] = rankings(materials, [bm25.query_of([(text, 1)], project.lang)], most)
+    return fetch(materials, ranked)
 
 
-def best_passages(
-    materials: Sequence[Material], texts: Iterable[tuple[str, float]], lang: str, most: int
-) -> list[Passage]:
-    """The passages that fit these texts, each with its weight, best first."""
-    query = bm25.query_of(texts, lang)
-    wanted = {term for word in query for term in word.terms}
+def rankings(
+    materials: Sequence[Material], queries: Sequence[list[bm25.Wanted]], most: int
+) -> list[list[int]]:
+    """For each query, the ids of the passages that fit it, best first. One database query."""
+    wanted = {term for query in queries for word in query for term in word.terms}
     postings: dict[str, bytes] = defaultdict(bytes)
     rows = Term.objects.filter(material__in=materials, term__in=wanted)
     for term, packed in rows.values_list("term", "postings"):
         postings[term] += packed
-    scores = bm25.scores(query, postings, sum(material.passage_count for material in materials))
+    total = sum(material.passage_count for material in materials)
+    return [_best(bm25.scores(query, postings, total), most) for query in queries]
+
+
+def fetch(materials: Sequence[Material], ids: Iterable[int]) -> list[Passage]:
+    """In this order, each once, and only from these materials."""
+    ids, by_id = list(dict.fromkeys(ids)), {material.pk: material for material in materials}
+    rows = Passage.objects.filter(pk__in=ids).order_by()
+    found = [passage for passage in rows if passage.material_id in by_id]
+    for passage in found:
+        passage.material = by_id[passage.material_id]
+    return sorted(found, key=lambda passage: ids.index(passage.pk))
+
+
+def _best(scores: dict[int, float], most: int) -> list[int]:
     ranked = heapq.nlargest(most, scores, key=scores.__getitem__)
-    ranked = [pk for pk in ranked if scores[pk] >= _WEAKEST * scores[ranked[0]]]
-    passages = Passage.objects.select_related("material").in_bulk(ranked)
-    return [passages[pk] for pk in ranked if pk in passages]
+    return [pk for pk in ranked if scores[pk] >= _WEAKEST * scores[ranked[0]]]

@@ -35,9 +35,12 @@ def spans(text: str, longest: int = LONGEST) -> Iterator[tuple[int, int]]:
 
 
 def pieces_of_pdf_page(page: int, text: str) -> Iterator[Piece]:
+    at = 0
     for start, end in spans(text):
+        length = len(text[start:end].encode("utf-16-le", "ignore")) // 2  # as PDFium counts
         if flowing := _WRAPPED_LINE.sub(" ", _printable(text[start:end])):
-            yield Piece(page, flowing, "", start, end)
+            yield Piece(page, flowing, "", at, at + length)
+        at += length
 
 
 def pieces_of_page(page: int, text: str) -> Iterator[Piece]:
@@ -56,7 +59,7 @@ def pieces_of_text(text: str) -> Iterator[Piece]:
     """Form feeds separate pages; without any, a page is about as long as a printed one."""
     if "\f" in text:
         for page, sheet in enumerate(text.split("\f"), 1):
-            yield from pieces_of_page(page, sheet)
+            yield from pieces_of_page(page, sheet) if sheet else ()
         return
     page, filled = 1, 0
     for piece in pieces_of_page(0, text):

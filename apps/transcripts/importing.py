@@ -55,24 +55,21 @@ def import_all(user: User, file: IO[bytes], name: str) -> ChatImport:
     """Read the file here and now, and keep every chat."""
     batch = ChatImport.objects.create(owner=user, name=storable(name)[:TITLE_LENGTH])
     try:
-        read(batch, file, lambda done, total: None)
+        _read(batch, file, lambda done, total: None)
     except BaseException:
         abandon(batch)
         raise
-    return keep(batch, batch.candidates.all()) if batch.state == State.PICKING else batch
+    return keep(batch, batch.candidates.all())
 
 
-def read(batch: ChatImport, file: IO[bytes], report: Callable[[int, int], None]) -> None:
-    _delete_candidates(batch)  # those of an attempt that was interrupted
-    export = Export(file)
-    stage(batch, export, report)
-    with transaction.atomic():
-        report(1, 1)
-        batch.state, batch.found = State.PICKING, batch.candidates.count()
-        batch.skip_reasons = dict(+export.skipped)
-        batch.save(update_fields=["state", "found", "skip_reasons"])
-        if batch.found <= 1:  # nothing to choose between
-            keep(batch, batch.candidates.all())
+def read_upload(batch: ChatImport, report: Callable[[int, int], None]) -> None:
+    """Safe to repeat, wherever it was interrupted."""
+    if batch.state == State.READING:
+        with batch.file.storage.open(batch.file.name or "") as file:
+            _read(batch, file, report)
+    _delete_file(batch)
+    if batch.state == State.PICKING and batch.found <= 1:  # nothing to choose between
+        keep(batch, batch.candidates.all())
 
 
 def matching(chats: QuerySet[Conversation], query: str) -> QuerySet[Conversation]:
@@ -138,14 +135,25 @@ def clear_old_imports() -> None:
     idle.filter(created_at__lt=now - RECORD_KEPT).delete()
 
 
-def delete_file(batch: ChatImport) -> None:
-    batch.file.delete(save=False)
-    ChatImport.objects.filter(pk=batch.pk).update(file="")
-
-
 def counts(batch: ChatImport) -> dict[str, Any]:
     names = ("found", "imported", "not_picked", "skipped", "skip_reasons")
     return {name: getattr(batch, name) for name in names}
+
+
+def _read(batch: ChatImport, file: IO[bytes], report: Callable[[int, int], None]) -> None:
+    _delete_candidates(batch)  # those of an attempt that was interrupted
+    export = Export(file)
+    stage(batch, export, report)
+    with transaction.atomic():
+        report(1, 1)
+        batch.state, batch.found = State.PICKING, batch.candidates.count()
+        batch.skip_reasons = dict(+export.skipped)
+        batch.save(update_fields=["state", "found", "skip_reasons"])
+
+
+def _delete_file(batch: ChatImport) -> None:
+    batch.file.delete(save=False)
+    ChatImport.objects.filter(pk=batch.pk).update(file="")
 
 
 def _extend(longer: Conversation) -> bool:
@@ -159,7 +167,7 @@ def _extend(longer: Conversation) -> bool:
 
 
 def _clear(batch: ChatImport) -> None:
-    delete_file(batch)
+    _delete_file(batch)
     _delete_candidates(batch)
 
 

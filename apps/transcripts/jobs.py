@@ -27,10 +27,7 @@ def read_export(run: Run) -> dict[str, Any]:
     batch = ChatImport.objects.filter(pk=run.payload["import_id"]).first()
     if batch is None:  # deleting it cancelled this job
         raise Halted
-    if batch.state == ChatImport.State.READING:
-        with batch.file.storage.open(batch.file.name or "") as file:
-            importing.read(batch, file, run.progress)
-    importing.delete_file(batch)
+    importing.read_upload(batch, run.progress)
     return {"import_id": batch.pk, **importing.counts(batch)}
 
 
@@ -38,7 +35,8 @@ def read_export(run: Run) -> dict[str, Any]:
 def clear_unfinished_import(job: Job, **_: Any) -> None:
     if job.kind == importing.KIND and job.status != Status.COMPLETED:
         batch = ChatImport.objects.filter(job=job).first()
-        transaction.on_commit(lambda: batch and importing.abandon(batch), robust=True)
+        if batch is not None:
+            transaction.on_commit(lambda: importing.abandon(batch), robust=True)
 
 
 @receiver(signals.job_restarting)

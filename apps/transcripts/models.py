@@ -1,4 +1,5 @@
 import uuid
+from typing import Any, ClassVar
 
 from django.db import models
 from django.urls import reverse
@@ -78,7 +79,7 @@ class Conversation(Owned):
     project = models.ForeignKey(Project, models.SET_NULL, null=True, related_name="+")
 
     with_candidates = OwnedQuerySet.as_manager()
-    objects = _Kept()
+    objects: ClassVar[Any] = _Kept()
 
     class Meta:
         default_manager_name = "with_candidates"

@@ -131,7 +131,7 @@ class _Guarded:
 
 def _open(file: IO[bytes]) -> ZipFile:
     try:
-        archive = ZipFile(_Guarded(file))  # type: ignore[call-overload]
+        archive = ZipFile(_Guarded(file))
     except ValueError:  # a name that is not in the encoding that it claims
         raise BadZipFile from None
     if any(not 0 <= info.header_offset <= limits.ZIP for info in archive.infolist()):
