@@ -6,7 +6,7 @@ from apps.core.choices import Method, Step
 
 STEPS = {
     Step.INPUT: _("Meet the idea."),
-    Step.ATTEMPT: _("Try it yourself. A wrong try counts too."),
+    Step.ATTEMPT: _("Try it yourself. Mistakes are part of it."),
     Step.ERROR: _("Find where it can go wrong."),
     Step.FEEDBACK: _("Put it right, and say why."),
     Step.ADAPT: _("Use it when something changes."),

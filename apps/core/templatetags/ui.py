@@ -69,4 +69,6 @@ def dollars(amount: Decimal | float | None) -> str:
     if amount is None:
         return _("unknown")
     places = 2 if amount == 0 or amount >= 0.1 else 4 if amount >= 0.001 else 6
-    return "$" + number_format(round(Decimal(amount), places), places, force_grouping=True)
+    number = number_format(round(Decimal(amount), places), places, force_grouping=True)
+    # Translators: US dollars. Where "$" is the local currency, say so.
+    return _("$%(amount)s") % {"amount": number}
