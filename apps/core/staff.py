@@ -16,7 +16,8 @@ class StaffAdmin(ModelAdmin):
         """Only the filters on offer: any other would let staff guess at a field they cannot see."""
         offered = {getattr(each, "parameter_name", each) for each in self.list_filter}
         is_offered = lookup.partition("__")[0] in offered
-        return is_offered and super().lookup_allowed(lookup, value, request)
+        # PostgreSQL cannot compare text with a NUL in it.
+        return is_offered and "\0" not in value and super().lookup_allowed(lookup, value, request)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False

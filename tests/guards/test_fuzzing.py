@@ -8,6 +8,7 @@ import os
 import re
 from functools import partial
 from html.parser import HTMLParser
+from itertools import product
 
 import pytest
 import schemathesis
@@ -27,7 +28,10 @@ DATES = ["0001-01-01", "9999-12-31", "0001-01-01T00:00", "9999-12-31T23:59"]
 
 @pytest.fixture
 def attempt(world, run_jobs, caplog):
-    """Sends a request, runs its jobs and undoes it all. `.crashes` has what went wrong."""
+    """Sends a request, runs its jobs and undoes it all. `.crashes` has what went wrong.
+
+    Name it last among a test's fixtures: whatever is made after it is undone too.
+    """
     caplog.set_level(logging.ERROR, "apps")
 
     def attempt(label, send):
@@ -35,8 +39,10 @@ def attempt(world, run_jobs, caplog):
         response = send()
         run_jobs()
         saved.undo()
-        if response.status_code >= 500 or caplog.records:
-            attempt.crashes.setdefault(label[:2], f"{label!r:.600} {caplog.text[-1500:]}")
+        # Django logs some of its 400s as errors too.
+        logged = [each for each in caplog.records if not each.name.startswith("django.security")]
+        if response.status_code >= 500 or logged:
+            attempt.crashes.setdefault(label[:2], f"{label!r:.600} {caplog.text[-4000:]}")
         return response
 
     attempt.crashes = {}
@@ -196,4 +202,21 @@ def test_no_odd_id_in_a_path_crashes(world, sender, attempt):
             url = route.url(world.ids | {name: "9" * 30})
             method = route.methods[0] if route.is_api else "POST"
             attempt((method, url), partial(sender(route).send, method, url))
+    assert not attempt.crashes, "\n\n".join(attempt.crashes.values())
+
+
+@pytest.fixture
+def root(visit, superuser):
+    return visit(superuser)
+
+
+def test_no_odd_filter_in_the_admin_crashes(root, attempt):
+    """Only GET, since a superuser's forms can point the site at other servers."""
+    assert root.send("GET", "/admin/").status_code == 200
+    for route in routes(Access.STAFF):
+        url = route.url({"number": "9" * 30})
+        page = attempt(("GET", url), partial(root.send, "GET", url))
+        names = {*re.findall(r"(?:\?|&amp;)(\w+)=", page.text), *("q", "o", "p") * ("?o=" in page.text)}
+        for name, value in product(sorted(names), ODD + DATES[:2] * IS_LONG):
+            attempt(("GET", url, name, value), partial(root.submit, "GET", url, {name: value}))
     assert not attempt.crashes, "\n\n".join(attempt.crashes.values())
