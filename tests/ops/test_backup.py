@@ -7,7 +7,9 @@ from contextlib import closing
 from zipfile import ZipFile
 
 import pytest
+from cryptography.fernet import Fernet
 
+from config.secrets import new_secret
 from tests.fixtures.learning import Learner, verdict
 from tests.support import drills
 
@@ -88,10 +90,12 @@ def test_an_embedded_installation_moves_to_postgresql_and_back(
         "restore", tmp_path / "move.zip"
     )
     assert (refused.returncode, "it has users" in refused.stderr) == (1, True)
-    back = install()
+    back = install(PELDANO_FERNET_KEY=(own_key := new_secret()))
     back.run("restore", tmp_path / "again.zip")
     everything = "SELECT * FROM tutoring_message, generations_generation"
     assert back.sql(everything) == embedded.sql(everything)
+    [(encrypted,)] = back.sql("SELECT encrypted_key FROM providers_connection")
+    assert Fernet(own_key).decrypt(encrypted) == b"sk-of-the-class"
 
 
 def test_a_backup_and_a_rotation_do_not_disturb_a_lesson(
