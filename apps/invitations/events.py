@@ -1,6 +1,6 @@
 """Creating and changing an event's facts."""
 
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -58,6 +58,7 @@ def _saved(event: Event, facts: dict[str, Any]) -> Event:
             setattr(event, name, value)
     if timezone.is_naive(event.starts_at):
         event.starts_at = event.starts_at.replace(tzinfo=ZoneInfo(event.timezone))
+    event.starts_at = event.starts_at.astimezone(UTC)  # PostgreSQL takes no offset past 16 hours
     check_placeholders(event.share_message, MESSAGE_PLACEHOLDERS)
     if event.rsvp_deadline and event.rsvp_deadline > event.local_start.date():
         detail = _("The last day to answer is after the event. Choose an earlier one.")
