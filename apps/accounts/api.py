@@ -33,7 +33,8 @@ class ApiView(generics.GenericAPIView[Any]):
     @property
     def idempotency_digest(self) -> str | None:
         key = self.request.headers.get("Idempotency-Key")
-        return idempotency.key_digest(self.user, self.request.path, key) if key else None
+        path = self.request.path.removesuffix("/stream")  # streamed or not, it is one request
+        return idempotency.key_digest(self.user, path, key) if key else None
 
     def get_queryset(self) -> Any:
         rows = super().get_queryset()

@@ -220,6 +220,13 @@ def test_with_no_model_the_message_is_kept_and_the_error_links_to_setup(learner,
     assert learner.events("retry/stream")[-1][1]["ai_error_code"] == "no_provider"
 
 
+def test_a_stream_repeated_as_json_with_its_key_is_the_same_turn(learner, provider):
+    key = {"Idempotency-Key": "k"}
+    learner.post("message/stream", headers=key, content="Hi")
+    learner.send("Hi", headers=key)
+    assert len(said(learner)) == 2 and learner.quota()["daily_used"] == 1
+
+
 def test_a_repeated_idempotency_key_runs_one_turn(learner, provider):
     first, second = (learner.send("Hi", headers={"Idempotency-Key": "k"}) for _ in range(2))
     assert first == second
