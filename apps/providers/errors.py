@@ -94,7 +94,7 @@ def failure_of(status: int, words: str) -> Failure:
         return Failure.NO_CREDIT
     if "model_not_found" in words or (status == 404 and "model" in words):
         return Failure.UNKNOWN_MODEL
-    if status in (401, 403) or "api_key_invalid" in words:
+    if status in (401, 403) or "api_key_invalid" in words or "api key not valid" in words:
         return Failure.BAD_KEY
     if status in (404, 405) or 300 <= status < 400:
         return Failure.WRONG_ADDRESS

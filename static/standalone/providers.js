@@ -181,7 +181,8 @@ export function failureOf(status, body) {
   )
     return "no_credit";
   if (says("model_not_found") || (status === 404 && says("model"))) return "unknown_model";
-  if ([401, 403].includes(status) || says("api_key_invalid")) return "bad_key";
+  if ([401, 403].includes(status) || says("api_key_invalid", "api key not valid"))
+    return "bad_key";
   if ([404, 405].includes(status) || (status >= 300 && status < 400)) return "wrong_address";
   if (status === 429) return "rate_limit";
   if ([408, 504].includes(status)) return "timeout";

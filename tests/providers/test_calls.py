@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from apps.core import loop
 from apps.providers import calls
-from apps.providers.errors import ProviderError, seconds_to_wait
+from apps.providers.errors import ProviderError, failure_of, seconds_to_wait
 from apps.providers.plugins.base import alternating
 from apps.providers.routes import routes_from
 from apps.providers.stall import StallTimer
@@ -47,6 +47,10 @@ def test_anthropic_caches_only_what_comes_again(vendors):
 def test_openai_is_told_not_to_keep_the_conversation(provider):
     ask(Request(routes_from({})[0], "", (Message("user", "a"),), 50))
     assert provider.requests[0].body["store"] is False
+
+
+def test_geminis_bad_key_is_known_by_its_message_alone():
+    assert failure_of(400, "API key not valid. Please pass a valid API key.") == "bad_key"
 
 
 def test_retry_after_may_be_seconds_a_date_or_nonsense():
