@@ -11,6 +11,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from apps.accounts.models import User
+from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.core.statements import prepared
 from apps.generations.models import Generation, Status
@@ -19,6 +20,7 @@ from apps.jobs.lifecycle import submit
 from apps.jobs.models import Job
 from apps.jobs.run import Halted, Run
 from apps.providers.errors import NoProvider
+from apps.providers.registry import most_output
 from apps.providers.routes import routes_for
 from apps.providers.types import Route, Usage
 from apps.quotas import budget, refusals, reserve
@@ -26,7 +28,9 @@ from apps.quotas.limits import Limits, limits_for
 from apps.quotas.models import Meter, Reservation
 from apps.quotas.standing import Standing
 
-ORDINARY_CALL = Usage(input=2000, output=1000)
+# No less than an ordinary first call holds, so that what is let in does not fail for the budget.
+ORDINARY_TURN = Usage(input=2000, output=1024)
+ORDINARY_CALL = Usage(input=5000, output=3500)
 
 
 @dataclass
@@ -37,6 +41,7 @@ class Action:
     reservation: Reservation
     run: Run | None = None
     stopped: bool = False
+    stopped_by: AppError | None = None  # the failure of one call that made the others useless
     in_flight: set[asyncio.Future[Any]] = field(default_factory=set)
     _tariffs: dict[str, Tariff] = field(default_factory=dict)
 
@@ -49,9 +54,9 @@ class Action:
             self._tariffs[route.model] = tariff_of(route.provider, route.model)
         return self._tariffs[route.model]
 
-    def stop(self) -> None:
+    def stop(self, by: AppError | None = None) -> None:
         """Cancel its calls at the provider; each then raises Stopped. Call it on the loop."""
-        self.stopped = True
+        self.stopped, self.stopped_by = True, by
         for call in self.in_flight:
             call.cancel()
 
@@ -75,10 +80,14 @@ def _paid_call(reservation_id: int) -> QuerySet[Generation, int]:
     return calls.exclude(status=Status.FAILED).values_list("pk", flat=True)[:1]
 
 
+def with_headroom(route: Route, usage: Usage) -> Usage:
+    return replace(usage, output=most_output(route, usage.output))
+
+
 def check_budget(action: Action, expected: Usage = ORDINARY_CALL) -> None:
     route, organization_id = action.routes[0], action.user.organization_id
     if route.metered and organization_id:
-        estimate = action.tariff(route).cost(expected) or Decimal(0)
+        estimate = action.tariff(route).cost(with_headroom(route, expected)) or Decimal(0)
         if not budget.covers(organization_id, estimate, action.limits.budget):
             raise refusals.budget(action.limits.budget)
 
@@ -86,7 +95,9 @@ def check_budget(action: Action, expected: Usage = ORDINARY_CALL) -> None:
 def can_act(user: User, standing: Standing) -> bool:
     """Whether the user's quota would let an ordinary action through now."""
     try:
-        route, cost = estimate(user, ORDINARY_CALL)
+        route = routes_for(user)[0]
+        usage = ORDINARY_TURN if standing.meter == Meter.TURNS else ORDINARY_CALL
+        cost = tariff_of(route.provider, route.model).cost(with_headroom(route, usage))
     except NoProvider:
         route, cost = None, None
     if (route and not route.metered) or not user.organization_id:

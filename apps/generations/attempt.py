@@ -5,7 +5,7 @@ import logging
 import random
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import TypeVar
 
@@ -16,13 +16,12 @@ from apps.core.database import in_database
 from apps.core.errors import AppError
 from apps.core.quoting import storable
 from apps.generations import ledger
-from apps.generations.actions import Action
+from apps.generations.actions import Action, with_headroom
 from apps.generations.call import Answer, Call, Stopped, Unusable, tokens_in
 from apps.generations.models import Generation
 from apps.generations.prices import Tariff
 from apps.providers import breaker, calls
 from apps.providers.errors import Failure, ProviderError
-from apps.providers.registry import most_output
 from apps.providers.types import Finish, Result, Route, Usage
 
 logger = logging.getLogger(__name__)
@@ -42,6 +41,7 @@ class Attempt:
     row: Generation
     ticket: breaker.Ticket
     pieces: list[str] = field(default_factory=list)
+    sent: bool = False  # the provider has the request, and has not turned it down
 
     @classmethod
     def open(cls, action: Action, route: Route, call: Call) -> "Attempt":
@@ -51,8 +51,7 @@ class Attempt:
             raise ProviderError(Failure.PAUSED, route.provider)
         try:
             tariff = action.tariff(route)
-            output = most_output(route, call.max_tokens)
-            most = tariff.cost(replace(call.most_usage, output=output))
+            most = tariff.cost(with_headroom(route, call.most_usage))
             row = ledger.open_row(action, route, call.purpose, most, call.likely_input)
         except BaseException:
             breaker.record(ticket, None)
@@ -72,7 +71,7 @@ class Attempt:
                 raise ProviderError(Failure.REFUSAL, self.route.provider)
             value = read(result)
         except Stopped:
-            await in_database(self._close, None, None, stopped=True)
+            await in_database(self._close, None, self._shared_failure(), stopped=True)
             raise
         except Exception as error:
             failure = error if isinstance(error, AppError) else self._unexpected()
@@ -109,11 +108,12 @@ class Attempt:
                 passing = error.is_outage and error.failure != Failure.TIMEOUT
                 if self.pieces or not passing or wait > (LONGEST_WAIT if is_last else 1):
                     raise
+            self.sent = False
             await asyncio.sleep(wait)
         return await self._stream(listener)
 
     async def _stream(self, listener: Listener | None) -> Result:
-        result = None
+        result, self.sent = None, True
         async with aclosing(calls.stream(self.call.request(self.route))) as stream:
             async for piece in stream:
                 if isinstance(piece, Result):
@@ -125,13 +125,22 @@ class Attempt:
         assert result, "A stream ends with its result, or raises."
         return Result(self.text, result.finish, result.usage)
 
+    def _shared_failure(self) -> ProviderError | None:
+        """A provider that served neither the reply nor this call has billed for neither."""
+        error = self.action.stopped_by
+        if isinstance(error, ProviderError) and error.failure != Failure.REFUSAL:
+            return None if self.pieces else error
+        return None
+
     def _unexpected(self) -> AppError:
         logger.exception("A call to %s crashed.", self.route.provider)
         return ProviderError(Failure.SERVER_ERROR, self.route.provider)
 
     def _close(self, result: Result | None, error: AppError | None, stopped: bool = False) -> None:
         usage = result.usage if result else None
-        estimated = usage is None and bool(result or self.pieces or stopped)
+        estimated = usage is None and bool(
+            result or self.pieces or (stopped and self.sent and not error)
+        )
         if estimated:
             usage = Usage(input=self.call.likely_input, output=tokens_in(self.text))
         cost = self.tariff.cost(usage) if usage else Decimal(0)
@@ -141,5 +150,5 @@ class Attempt:
         with transaction.atomic():
             outcome = ledger.Outcome(usage or Usage(), cost, finish, estimated, error)
             ledger.close_row(self.row, outcome)
-        outage = isinstance(error, ProviderError) and error.is_outage
+        outage = isinstance(error, ProviderError) and error.is_outage and not stopped
         breaker.record(self.ticket, False if outage else True if result else None)

@@ -1,8 +1,9 @@
 """What a use case asks of the gateway, and what it gets back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from string import ascii_letters
 from typing import Any, Generic, TypeVar
 
 from apps.core.errors import AppError
@@ -10,6 +11,7 @@ from apps.providers.types import Finish, Message, Request, Route, Usage
 
 T = TypeVar("T")
 _TOKENS_PER_IMAGE = 3000
+_PROSE = f"{ascii_letters} ".encode()
 
 
 @dataclass(frozen=True)
@@ -25,21 +27,27 @@ class Call:
 
     @property
     def likely_input(self) -> int:
-        return self._input(bytes_per_token=4)
+        return self._input(tokens_in)
 
     @property
     def most_usage(self) -> Usage:
         """What to hold against the budget: dense text, and an answer of full length."""
-        return Usage(input=self._input(bytes_per_token=2), output=self.max_tokens)
+        return Usage(input=self._input(_most_tokens_in), output=self.max_tokens)
 
-    def _input(self, bytes_per_token: int) -> int:
+    def _input(self, count: Callable[[str], int]) -> int:
         text = self.system + "".join(m.content for m in self.messages) + str(self.schema or "")
         images = sum(len(message.images) for message in self.messages)
-        return tokens_in(text, bytes_per_token) + images * _TOKENS_PER_IMAGE
+        return count(text) + images * _TOKENS_PER_IMAGE
 
 
-def tokens_in(text: str, bytes_per_token: int = 4) -> int:
-    return -(-len(text.encode(errors="replace")) // bytes_per_token)
+def tokens_in(text: str) -> int:
+    return -(-len(text.encode(errors="replace")) // 4)
+
+
+def _most_tokens_in(text: str) -> int:
+    """Two letters or spaces to a token. A digit, a sign or any other byte can be one by itself."""
+    data = text.encode(errors="replace")
+    return (len(data) + len(data.translate(None, _PROSE)) + 1) // 2
 
 
 @dataclass(frozen=True)

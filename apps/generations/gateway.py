@@ -109,12 +109,16 @@ class _Final(Exception):
     """A failure after the user has seen text: another provider's words could not continue it."""
 
 
+class _Empty(Unusable):
+    """A reply with no text is a failure before the first token, so the next provider is asked."""
+
+
 async def _first_that_answers(action: Action, on: Callable[[Route], Awaitable[T]]) -> T:
     failures: list[AppError] = []
     for route in action.routes:
         try:
             return await on(route)
-        except (ProviderError, OverQuota) as error:
+        except (ProviderError, OverQuota, _Empty) as error:
             failures.append(error)
         except _Final as final:
             raise final.args[0] from None
@@ -131,7 +135,7 @@ def _text(result: Result) -> str:
 
 def _spoken(result: Result) -> str:
     if not result.text.strip():
-        raise Unusable(_("The model sent an empty answer. Try again."))
+        raise _Empty(_("The model sent an empty answer. Try again."))
     return result.text
 
 

@@ -56,6 +56,8 @@ def open_row(
     row = _row(action, purpose, route.provider, route.model, route.metered)
     row.input_tokens = likely_input  # all that is known if this process dies
     with transaction.atomic(savepoint=False):
+        if action.run:
+            action.run.hold()  # a cancelled job is settled, so it may begin no further call
         if route.metered and row.organization_id:
             reserve.take_unit(action.reservation, action.limits)
             row.held = budget.hold(

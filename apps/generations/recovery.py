@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from apps.generations import actions, ledger
 from apps.generations.models import Generation
+from apps.generations.models import Status as CallStatus
 from apps.jobs import signals
 from apps.jobs.models import OPEN, Job, Status
 from apps.quotas import reserve
@@ -22,13 +23,18 @@ LONGEST_CALL = timedelta(hours=1)
 @receiver(signals.job_ended)
 def settle_job(job: Job, **_: Any) -> None:
     if job.reservation_id:
-        actions.settle(job.reservation_id, succeeded=job.status != Status.FAILED)
+        # To delete what a job was for is to cancel it: its paid answer stays in the cache.
+        failed = job.status == Status.FAILED and job.error_code != "not_found"
+        actions.settle(job.reservation_id, succeeded=not failed)
 
 
 @receiver(signals.job_restarting)
 def reserve_again(job: Job, **_: Any) -> None:
-    """A retry needs a unit only if the first try's was refunded."""
-    if (previous := job.reservation) and previous.state == Reservation.State.REFUNDED:
+    """A retry needs a unit only if the first try's was refunded, or still pays for a call."""
+    if (previous := job.reservation) is None:
+        return
+    in_flight = Generation.objects.filter(reservation=previous, status=CallStatus.PENDING)
+    if previous.state == Reservation.State.REFUNDED or in_flight.exists():
         limits = limits_for(job.owner, previous.meter) if previous.counted_on else None
         job.reservation = reserve.reserve(job.owner, previous.meter, limits, holder="")
 

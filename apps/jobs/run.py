@@ -38,6 +38,10 @@ class Run:
         if not self.row.exists():
             raise Halted
 
+    def hold(self) -> None:
+        """Lock the row until the transaction ends, so that a cancel comes before or after."""
+        self._update(waiting=False)
+
     def progress(self, done: float, total: float, note: str = "") -> None:
         percent = min(99, int(100 * done / total)) if total else 0
         self._update(progress=percent, note=note[:200])
@@ -60,7 +64,7 @@ class Run:
     def store(self, key: str, write: Callable[[], T]) -> T:
         """Write to the database exactly once: the write and its checkpoint are one transaction."""
         with transaction.atomic():
-            self._update(waiting=False)  # locks the row, so that a cancel comes before or after
+            self.hold()
             return self.checkpoint(key, write)
 
     def gather(self, kind: str, payloads: Iterable[dict[str, Any]]) -> list[Job]:
@@ -71,7 +75,7 @@ class Run:
         """
         job = self.job
         with transaction.atomic():
-            self._update(waiting=False)
+            self.hold()
             if not job.parts.exists():
                 shared = {"owner": job.owner, "language": job.language, "parent": job}
                 shared["request_id"] = job.request_id

@@ -67,8 +67,8 @@ async def _make_calls(plan: Plan, live: Live) -> list[Said]:
         said = await _timed(generate(action, plan.reply, citations.add, plan.opened))
         citations.end()
         live.end_reply()
-        if said.error:
-            action.stop()  # with no reply the step stays, so a verdict would be money wasted
+        if said.error:  # with no reply the step stays, so a verdict would be money wasted
+            action.stop(by=None if live.pieces else said.error)
         return said
 
     # The local model has one slot, and the reply must not queue behind the evaluator.

@@ -138,6 +138,7 @@ def _plan(user: User, session: Session, turn: Turn) -> Plan:
         opened = Attempt.open(action, routes[0], reply)
     except ProviderError:
         opened = None
+        actions.check_budget(action, reply.most_usage)
     return Plan(turn, action, lesson, prompts, reply, opened, upcoming, links)
 
 

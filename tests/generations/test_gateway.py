@@ -6,8 +6,10 @@ from decimal import Decimal
 import pytest
 import time_machine
 from django.core.cache import cache, caches
+from django.db import connection
 from pydantic import BaseModel
 
+from apps.core.errors import AppError
 from apps.generations import cache as answers
 from apps.generations.actions import acting, action_of, submit_action
 from apps.generations.call import Call, Unusable
@@ -18,6 +20,7 @@ from apps.jobs import lifecycle
 from apps.jobs.kinds import KINDS, Kind
 from apps.providers.errors import NoProvider
 from apps.providers.types import Message, Usage
+from apps.quotas.counters import to_dollars
 from apps.quotas.models import Counter, Quota
 from apps.quotas.refusals import OverQuota
 from apps.quotas.standing import standing_of
@@ -179,3 +182,75 @@ def test_a_named_provider_never_falls_back(submit, greeter, vendors, run_jobs):
     run_jobs()
     job.refresh_from_db()
     assert job.error_code == "bad_key" and not greeter.requests
+
+
+def during_the_call(act, answer):
+    """A vendor's answer that first does something else, as another request would."""
+
+    def meanwhile(request):
+        try:
+            act()
+        finally:
+            connection.close()
+        return answer
+
+    return meanwhile
+
+
+def test_a_cancelled_job_makes_no_further_call(submit, provider, vendors, run_jobs):
+    spare, job = vendors.connect("anthropic"), submit()
+    cancel = during_the_call(lambda: lifecycle.cancel(job), "No.")
+    provider.answers(cancel, about="words", finish="refusal")
+    run_jobs()
+    assert not spare.requests and Generation.objects.count() == 1
+
+
+def test_a_retry_beside_the_cancelled_call_takes_a_unit_of_its_own(user, submit, greeter, run_jobs):
+    job = submit()
+    again = during_the_call(lambda: lifecycle.retry(lifecycle.cancel(job)), {"words": 5})
+    greeter.answers(again, about="words")
+    run_jobs()
+    assert len(greeter.requests) == used(user) == 2
+
+
+@pytest.fixture
+def generate(api, provider):
+    party = {"name": "Party", "type": "birthday", "starts_at": "2030-05-01T18:00:00Z"}
+    body = {"event_id": api.post("/api/events", party, format="json").json()["id"], "prompt": "Fun"}
+    return lambda: api.post("/api/ai-generation/generate", body, format="json")
+
+
+def test_deleting_what_a_paid_job_was_for_refunds_nothing(user, submit, greeter, run_jobs):
+    """Or else the cached answer could be fetched again for free."""
+
+    def find_it_gone(run):
+        ask(action_of(run), CALL, Greeting)
+        raise AppError("not_found", "This event has been deleted.")
+
+    KINDS["greet"] = Kind("Greeting", find_it_gone)
+    submit()
+    run_jobs()
+    assert used(user) == 1
+
+
+@pytest.mark.parametrize("model", ["gpt-6-luna", "gpt-unknown"])
+def test_a_job_that_the_budget_cannot_hold_is_refused_before_it_is_queued(
+    user, api, vendors, generate, run_jobs, model
+):
+    vendors.connect("openai", model=model).fails(failure="no_credit")
+    Price.objects.create(model=model, input=1, output=5)
+    generate()
+    run_jobs()
+    just_short = to_dollars(Generation.objects.get().held) - Decimal("0.0001")
+    Quota.objects.filter(organization=user.organization).update(monthly_budget=just_short)
+    assert generate().json().get("code") == "budget_exceeded"
+    assert not api.get("/api/ai-generation/quota").json()["can_generate"]
+
+
+def test_a_prompt_of_digits_is_held_at_a_token_each(user, provider):
+    digits = Call("greeting", "", [Message("user", "7" * 20_000)], max_tokens=10)
+    Price.objects.create(model="gpt-6-luna", input=100, output=100)
+    Quota.objects.create(organization=user.organization, monthly_budget="1.50")
+    provider.answers({"words": "Hi"}, about="words", usage=Usage(input=20_000, output=10))
+    with pytest.raises(OverQuota), acting(user, "generations") as action:
+        ask(action, digits, Greeting)

@@ -6,7 +6,7 @@ import pytest
 
 from apps.generations.models import Generation, Price
 from apps.quotas.models import Counter, Quota, Reservation
-from tests.fixtures.learning import verdict
+from tests.fixtures.learning import eventually, verdict
 
 OUTAGES = {
     "server_error": {"status": 500},
@@ -126,3 +126,39 @@ def test_a_call_in_flight_holds_its_cost_against_the_budget(learner, provider, u
     learner.session_id = second
     assert learner.send("Hi")["ai_error"] is None
     assert_settled(learner, units=2)
+
+
+@pytest.mark.parametrize("failure", [{"status": 500}, {"failure": "bad_key"}])
+def test_an_evaluator_dropped_in_an_outage_is_not_billed(learner, provider, failure):
+    provider.replies("", times=None, **failure).answers("", delay=30, **failure)
+    assert learner.send("Hello")["ai_error"]
+    assert [(row["status"], row["cost_usd"]) for row in learner.ledger()] == [("failed", 0)] * 2
+    assert_settled(learner, units=0)
+
+
+def test_a_stop_between_two_tries_keeps_the_unit_and_bills_nothing(learner, provider, monkeypatch):
+    import asyncio
+
+    waits, sleep = [], asyncio.sleep
+    monkeypatch.setattr(asyncio, "sleep", lambda s: waits.append(s) or sleep(s))
+    provider.fails(failure="rate_limit", retry_after=9)
+    with learner.streaming("open"):
+        eventually(lambda: 9 in waits)
+    learner.post("stop")
+    assert learner.quota()["month_cost_usd"] == 0
+    assert_settled(learner, units=1)
+
+
+def test_an_empty_reply_passes_to_the_next_provider(learner, provider, vendors):
+    provider.replies("")
+    vendors.connect("anthropic").replies("Still here.")
+    assert learner.events("open")[-1][1]["assistant_message"]["content"] == "Still here."
+
+
+def test_a_spent_budget_is_a_refusal_also_while_the_breaker_is_open(learner, provider, user):
+    provider.fails(status=500)
+    for _ in range(3):
+        learner.events("open")
+    Quota.objects.filter(organization=user.organization).update(monthly_budget=0)
+    refused = learner.post("message", content="Hello")
+    assert (refused.status_code, refused.json().get("code")) == (403, "budget_exceeded")
