@@ -2,6 +2,7 @@
 
 import io
 import threading
+from contextlib import suppress
 from typing import IO, TYPE_CHECKING
 
 from django.utils.translation import gettext as _
@@ -84,7 +85,9 @@ def _decoded(content: bytes, kind: str, side: int) -> "Image":
     # A JPEG decodes at a half, a quarter or an eighth of its size in far less time and memory.
     image.draft(None, _fitted(image, side))
     image.load()
-    ImageOps.exif_transpose(image, in_place=True)
+    # Pillow turns the pixels first and then rewrites the metadata, which may be broken in any way.
+    with suppress(Exception):
+        ImageOps.exif_transpose(image, in_place=True)
     if max(image.size) > 2 * side:  # or each conversion below would copy all of it
         return _in_srgb(image.resize(_fitted(image, 2 * side), Image.Resampling.NEAREST))
     return _in_srgb(image)

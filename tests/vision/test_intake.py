@@ -45,6 +45,20 @@ def test_only_the_first_frame_counts(kind):
     assert read(content).getpixel((5, 5))[0] > 180
 
 
+# Turned a quarter, with a resolution stored as text, which Pillow cannot write back.
+MISTYPED_EXIF = b"Exif\0\0II*\0" + struct.pack(
+    "<IHHHIIHHI4sI", 8, 2, 0x0112, 3, 1, 6, 0x011A, 2, 3, b"72", 0
+)
+
+
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+@pytest.mark.parametrize(
+    ("exif", "size"), [(b"Exif\0\0broken..", (40, 20)), (MISTYPED_EXIF, (20, 40))], ids=["", "tag"]
+)
+def test_broken_metadata_does_not_cost_a_whole_picture(kind, exif, size):
+    assert read(saved(RED, kind, exif=exif)).size == size
+
+
 def test_a_photo_is_turned_upright_and_loses_its_metadata():
     exif = Image.Exif()
     exif[0x0112], exif[0x010F] = 6, "Phone maker"
