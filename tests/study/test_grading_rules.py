@@ -52,6 +52,7 @@ en | -0.5 | –1/2
 en | 1/2 | 2/4 | What is the chance of heads?
 en | 1/2 | 0.5 | What is 1/4 + 1/4?
 en | 1.5 | 1 1/2
+en | 1 1/2 | 1 2/4
 en | 1.5 | 1½
 es | 0,75 | ¾
 de | 0,25 | 25 %
@@ -92,6 +93,10 @@ en | 100 °C | 100°c
 es | 100 °C | 100 grados centígrados
 en | 90° | 90 degrees
 en | 1 ft | 12 inches
+en | 1 lb | 16 oz
+en | 2 lb | 2 pounds
+es | 2 l | 2 lts
+en | x = 5 | 5 = x
 en | 1 kWh | 3.6 MJ
 en | 4.7 kΩ | 4700 ohms
 en | 5 mmol/L | 5 mM
@@ -155,6 +160,7 @@ en | 8 | nine
 en | 12 apples | 13 apples
 en | 5 mW | 5 MW
 en | 5 mg | 5 g
+en | 8 oz | 8 lb
 en | 5 mg | 5 Mg
 en | 5 mg | 5 ml
 en | 6 m² | 6 m
@@ -195,6 +201,8 @@ en | 9.81 m/s² | 10 m/s²
 en | 299792 km/s | 300,000 km/s
 en | 1 mile | 1.6 km
 en | 1 kB | 1024 bytes
+en | 8 oz | 237 mL
+en | £5 | 5 pounds
 en | 100 mg/dL | 5.5 mmol/L
 en | 100 °C | 100°
 en | 5 K | 5 °C | By how much does the temperature rise?
@@ -211,6 +219,7 @@ en | 80 | 75 | Roughly how many years do people live?
 en | 11 | 13 | Name a prime above 10.
 de | 12 | 18 | Nenne ein Vielfaches von 6.
 en | 1/2 | 2/4 | Simplify 4/8.
+en | 4 1/6 | 4 2/12 | Give it as a mixed number in lowest terms.
 es | 3/4 | 0,75 | Escribe 0,75 como fracción.
 de | 0,25 | 1/4 | Schreibe 25 % als Dezimalzahl.
 en | 500 mg | 0.5 g | How many milligrams is that?

@@ -48,10 +48,14 @@ def compare(
 
 
 def _named(text: str) -> tuple[str, str]:
-    """`x = 5` as its two sides."""
+    """`x = 5`, or `5 = x`, as its two sides."""
     text = without_latex(plain(text)).removesuffix(".").removeprefix("=").strip()
-    named = _NAMED.match(text)
+    named = _NAMED.match(text) or _NAMED.match(text := _turned(text))
     return (named[1].lower(), text[named.end() :]) if named else ("", text)
+
+
+def _turned(text: str) -> str:
+    return re.sub(r"^([^=<>!]+?) ?= ?([A-Za-z])$", r"\2 = \1", text)
 
 
 def _relate(

@@ -80,7 +80,8 @@ def _fraction(found: re.Match[str]) -> Number | None:
         return None
     value = Fraction(top, bottom)
     if found["whole"]:
-        return Number(int(found["whole"]) + value, Form.MIXED) if value < 1 else None
+        form = Form.MIXED if value.denominator == bottom else Form.UNREDUCED
+        return Number(int(found["whole"]) + value, form) if value < 1 else None
     return Number(value, Form.FRACTION if value.denominator == bottom > 1 else Form.UNREDUCED)
 
 

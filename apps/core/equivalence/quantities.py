@@ -19,7 +19,7 @@ _SCALES = {(("degC", 1),), (("degF", 1),), (("kelvin", 1),)}
 _DEGREE, _METER = (("degree", 1),), (("meter", 1),)
 _CLOCK = {(("minute", 1),), (("hour", 1),)}
 # The substance can make two of these equal: 100 mg/dL of glucose is 5.5 mmol/L.
-_OF_A_SUBSTANCE = re.compile("gram|ton|pound|liter|mol|percent|permille")
+_OF_A_SUBSTANCE = re.compile("gram|ton|pound|ounce|liter|mol|percent|permille")
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ PREFIXES = {
 UNITS = {
     "meter": ("m", "k d c m μ n", "meter metre metro"),
     "gram": ("g", "M k d c m μ n", "gram gramm gramme gramo"),
-    "liter": ("l L", "h d c m μ", "liter litre litro"),
+    "liter": ("l L", "h d c m μ", "liter litre litro lt"),
     "second": ("s", "m μ n", "second sec segundo seg sekunde sek"),
     "mole": ("mol", "k m μ n", "mol mole"),
     "molar": ("M", "m μ n", "molar"),
@@ -56,7 +56,8 @@ UNITS = {
     "foot": ("ft", "", "foot feet"),
     "yard": ("yd", "", "yard yarda"),
     "mile": ("mi", "", "mile milla meile"),
-    "pound": ("lb lbs", "", ""),
+    "pound": ("lb lbs", "", "pound"),
+    "ounce": ("oz", "", "ounce"),
     "hectare": ("ha", "", "hectare hectarea hektar"),
     "atmosphere": ("atm", "", "atmosphere atmosfera"),
     "mmHg": ("mmHg", "", ""),
