@@ -66,6 +66,31 @@ def test_other_headings_and_spellings_give_the_same_household(text):
     ]
 
 
+@pytest.mark.parametrize(
+    "row",
+    [
+        *("Total confirmados,,2", "TOTAL DE LUGARES,,2", "Total de asistentes,,2", "Total,1,2"),
+        *("Total number of guests,,2", "Summe Personen,,2", "Gesamtzahl Gäste,,2", ",Total:,2"),
+        "Total de familias: 1,,",
+    ],
+)
+def test_a_row_of_totals_is_no_household_however_it_is_worded(row):
+    found = read(f"Nombre,Tel,Pases\nTotal Fitness,,2\n{row}")
+    assert ([h["name"] for h in found.households], found.row_problems) == (["Total Fitness"], [])
+
+
+@pytest.mark.parametrize(
+    "heading", ["Teléfono (con código de país)", "Phone with area code", "Contacto", "Número"]
+)
+def test_a_column_of_phones_is_not_dropped_for_its_heading(heading):
+    found = read(f"Nombre,Pases,{heading}\nAna,2,55 1234 5678\nLuis,1,")
+    assert [h["phone"] for h in found.households] == ["+525512345678", None]
+
+
+def test_whose_guest_someone_is_is_not_their_name():
+    assert read("Invitado de,Familia\nNovia,Ruiz").households[0]["name"] == "Ruiz"
+
+
 def test_a_name_like_a_total_is_still_a_guest():
     names = [h["name"] for h in read("Nombre,Pases\nSuma Patel,2\nTotal de pases:,2").households]
     assert names == ["Suma Patel"]

@@ -1,6 +1,7 @@
 """Finding a guest list's header row, and what each of its columns holds."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from apps.invitations.numerals import NUMBERS, fold
@@ -13,7 +14,7 @@ _NAME = r"nombres?|(full|first|guest|household)?names?|vorname"
 # The first that matches decides, so "Teléfono del invitado" is a phone and no name.
 _HEADINGS = {
     "other": r"mesas?|table|tisch|notas?|notes?|confirm\w*|lista?|liste|id|codigo|code|edad|age"
-    r"|usados|used|^(no?|nr|num|numero)$",
+    r"|usados|used|^(no?|nr|num|numero)$|invitad[oa]s? (de|por)$",
     "email": r"correos?|e ?mails?|mail|emailaddress",
     "phone": r"tel|telefon\w*|cel|celular(es)?|movil|whats\w*|wa|\w*phones?|phonenumber|mobile?"
     r"|cell|handy\w*|mobil\w*",
@@ -29,6 +30,8 @@ _HEADINGS = {
     "guest": r"invitad[oa]s?|guests?|invitees?|gast|gaste",
     "total": r"total",
 }
+_MAYBE_PHONE = re.compile(rf"\b({_HEADINGS['phone']}|[ck]onta[ck]to?)\b|^(numero|number|nummer)$")
+_TOTALS = re.compile(r"(?:grand? |sub ?)?(?:total(?:es|s)?|suma|summe|gesamt\w*|insgesamt)\b ?(.*)")
 _COUNTS = {"passes", "total", "adults", "children", "companions"}
 
 
@@ -76,12 +79,26 @@ def count_in(cell: str) -> int | None:
     return int(number[1]) if number else NUMBERS.get(words)
 
 
+def is_totals(cell: str) -> bool:
+    """A word for a sum, alone or with what is summed: "Total de pases", not "Total Fitness"."""
+    found = _TOTALS.fullmatch(_words(cell))
+    if not found:
+        return False
+    return bool(re.fullmatch(r"(de )?(general|final|asistentes)|", found[1]) or _meaning(found[1]))
+
+
+def may_be_phone(cell: str) -> bool:
+    return sum(map(str.isdecimal, cell[:_LONGEST_HEADING])) >= 7
+
+
 def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
     for position, cell in enumerate(rows[index]):
         holds = _meaning(cell)
         if holds == "guest":  # "Invitados" heads names in one list and head counts in the next
             holds = "total" if _holds_counts(rows, index, position) else "family"
+        if holds in (None, "other") and _MAYBE_PHONE.search(_words(cell)):
+            holds = "phone" if _mostly(may_be_phone, rows, index, position) else None
         if holds and holds != "other" and not (holds == "passes" and holds in columns):
             columns.setdefault(holds, []).append(position)
     # A first guest such as "The Smith family" must not pass for the header of a list without one.
@@ -90,8 +107,12 @@ def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
 
 
 def _holds_counts(rows: Rows, index: int, position: int) -> bool:
+    return _mostly(lambda cell: count_in(cell) is not None, rows, index, position)
+
+
+def _mostly(fits: Callable[[str], bool], rows: Rows, index: int, position: int) -> bool:
     below = [row[position] for row in rows[index + 1 : index + _LOOK_AHEAD] if row[position:]]
-    return 2 * sum(count_in(cell) is not None for cell in below) > sum(map(bool, below))
+    return 2 * sum(map(fits, below)) > sum(map(bool, below))
 
 
 def _words(cell: str) -> str:

@@ -10,17 +10,21 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
-from apps.invitations.guests.columns import Header, Rows, count_in, header_of, unread_counts
+from apps.invitations.guests.columns import (
+    Header,
+    Rows,
+    count_in,
+    header_of,
+    is_totals,
+    may_be_phone,
+    unread_counts,
+)
 from apps.invitations.guests.phones import international, lost_digits
 from apps.invitations.guests.sheets import Table, tables_in
 from apps.invitations.models import MOST_PASSES
 from apps.invitations.numerals import fold
 
 _LONGEST_NAME, _LONGEST_EMAIL = 150, 254
-_TOTALS = re.compile(
-    r"\W*(gran |grand |sub ?)?(total(es|s)?|suma|summe|gesamt\w*|insgesamt)"
-    r"(\W+(de|of|general|total|final|invitados|pases|personas|boletos|guests|passes|\d+))*\W*"
-)
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f\u200b\u202a-\u202e\ufeff]")
 _NOTHING = re.compile(r"[-–—?.]*|n/?[ad]|null|none|#n/a")
 
@@ -120,9 +124,9 @@ class _Row:
 
     def _is_a_guest(self) -> bool:
         """Not a row of totals, nor one with something only in columns that are not read."""
-        if self._all("phone") or self._all("email"):
+        if any(map(may_be_phone, self._all("phone"))) or "@" in "".join(self._all("email")):
             return True
-        if any(_TOTALS.fullmatch(fold(cell[:80])) for cell in (self.name, self.cells[0])):
+        if any(map(is_totals, [self.name, self.cells[0]] if self.name else self.cells)):
             return False
         return any(map(self._all, self.header.columns))
 
