@@ -36,7 +36,8 @@ def claims_in(text: str) -> Iterator[Claim]:
 def backed_by(hosts_words: Iterable[str]) -> Readings:
     """All that the host's words may be taken to state."""
     given = {r for words in hosts_words for claim in claims_in(words) for r in claim.readings}
-    return given | {("month", r[1]) for r in given if isinstance(r, tuple) and r[0] == "day"}
+    days = [r for r in given if isinstance(r, tuple) and r[0] == "day"]
+    return given | {("month", r[1]) for r in days} | {("day of month", r[2]) for r in days}
 
 
 def invented(text: str, given: Readings) -> list[str]:
@@ -97,7 +98,7 @@ def _time(match: Match) -> Readings:
     hour, half = _number(parts["hour"]), parts["half"] or ""
     minute = int(parts["minute"] or 0) or _FRACTIONS.get(parts["fraction"], 0)
     if parts.get("halb"):
-        hour, minute = hour - 1, 30
+        hour, minute = hour - (parts["halb"] == "halb "), 30
     if hour > 24 or minute > 59:
         return set()
     if re.search(r"\bp|tarde|noche|afternoon|evening|night|abends|nachmittags", half):
@@ -130,7 +131,8 @@ _CURRENCIES = {
 _UNIT = f"(?P<unit>{'|'.join(_CURRENCIES.values())})(?![a-z])"
 _SUM = r"\d+(?:[.,]\d+|\s\d{3}\b)*(?: mil\b)?"
 _ROUND = (
-    r"\w*(?:cientos|nientos|hundert|tausend|zig|enta)|cien|mil|hundred|thousand|\w+(?:[nrfx]|gh)ty"
+    r"\w*(?:cientos|nientos|hundert|tausend|zig|enta|teen|zehn)|cien|mil|hundred|thousand"
+    r"|\w+(?:[nrfx]|gh)ty|mill(?:on|ones|ion|ionen)(?: de)?"
 )
 _MONTH = rf"(?P<month>{_any(MONTHS)})\b"
 _WHOLE_MONTH = _any(name for name in MONTHS if len(name) > 3 or name in ("may", "mai"))
@@ -146,8 +148,11 @@ _HALF = (
 )
 # "A las cinco en el jardín" is a time; "a las dos familias" is not.
 _NO_NOUN = (
-    r"(?=\s*(?:$|[^\w\s])|\s(?:horas|en|del?|el|y|para|con|nos|se|in|on|at|for|and|im|am|und)\b)"
+    r"(?=\s*(?:$|[^\w\s])|\s(?:horas|en|del?|el|y|para|con|nos|se"
+    r"|in|on|at|for|and|we|sharp|im|am|und|beginn\w+|geht)\b)"
 )
+_NO_PLURAL = r"(?= (?!que\b)\w*(?:[^s\W]|mos)\b)"  # what "las" counts would end in s
+_BEFORE_HOUR = r"las?|at(?! once)|um"
 
 # In order: each pattern sees only what those before it left.
 _PATTERNS: list[tuple[str, str, Callable[[Match], Readings]]] = [
@@ -160,6 +165,7 @@ _PATTERNS: list[tuple[str, str, Callable[[Match], Readings]]] = [
         _numeric_day,
     ),
     ("date", r"\b(?P<a>\d\d?)/(?P<b>\d\d?)\b", _numeric_day),
+    ("date", r"\b(?:am|bis|zum|den) (?P<it>(?P<a>\d\d?)\.(?P<b>\d\d?)\.)", _numeric_day),
     (
         "date",
         rf"\b(?P<day>\d\d?)(?:st|nd|rd|th|o|ro|°|\.)?[ /-]?(?:de |of )?{_MONTH}",
@@ -172,13 +178,20 @@ _PATTERNS: list[tuple[str, str, Callable[[Match], Readings]]] = [
         rf"\b{_MONTH}\.? (?:the )?(?P<day>\d\d?|{_any(ORDINALS)})(?:st|nd|rd|th)?\b",
         _named_day,
     ),
-    ("amount", rf"(?<![\d.,])(?P<sum>{_SUM}) ?{_UNIT}", _amount),
+    ("amount", rf"(?<![\d.,])(?P<sum>{_SUM})(?:,[-–])? ?{_UNIT}", _amount),
     ("amount", rf"(?P<sign>[$€£]|\b(?:mxn|usd|eur)) ?(?P<sum>{_SUM})", _amount),
     ("amount", rf"\b(?P<sum>(?:(?:{_any(NUMBERS)}|{_ROUND}) ){{1,4}}){_UNIT}", _amount),
-    ("time", rf"\b(?P<halb>halb )?{_HOUR}{_HALF}", _time),
+    ("time", rf"\b(?P<halb>halb |half past )?{_HOUR}{_HALF}", _time),
     ("time", rf"\b(?=\d\d?:\d\d){_HOUR}(?P<half>)", _time),
     ("phone", r"\+?\(?\d(?:[ ().-]{0,2}\d){6,}", _phone),
-    ("time", rf"\b(?:las?|at|um) (?P<it>(?P<halb>halb )?{_HOUR})(?P<half>){_NO_NOUN}", _time),
+    ("time", rf"\b(?P<halb>half past ){_HOUR}(?P<half>)\b", _time),
+    ("time", rf"\b(?:{_BEFORE_HOUR}) (?P<it>(?P<halb>halb )?{_HOUR})(?P<half>){_NO_NOUN}", _time),
+    ("time", rf"\ba las (?P<it>{_HOUR})(?P<half>){_NO_PLURAL}", _time),
+    (
+        "date",
+        rf"\b(?:el dia|on the|(?<!\bi )am) (?P<it>\d\d?)(?:st|nd|rd|th)?\b{_NO_NOUN}",
+        lambda m: {("day of month", int(m["it"]))},
+    ),
     ("time", r"\b(?:mediodia|noon|mittag)\b", lambda m: {("time", 12, 0)}),
     ("time", r"\b(?:medianoche|midnight|mitternacht)\b", lambda m: {("time", 0, 0)}),
     (

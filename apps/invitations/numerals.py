@@ -37,8 +37,8 @@ ORDINALS = _numbered(
     neunundzwanzigsten dreißigsten einunddreißigsten""",
 )
 MONTHS = _numbered(
-    """enero/ene febrero marzo abril/abr mayo junio julio agosto septiembre/setiembre octubre
-    noviembre diciembre/dic""",
+    """enero/ene febrero marzo abril/abr mayo junio julio agosto/ago septiembre/setiembre
+    octubre noviembre diciembre/dic""",
     """january/jan february/feb march/mar april/apr may june/jun july/jul august/aug
     september/sep/sept october/oct november/nov december/dec""",
     "januar februar marz april mai juni juli august september oktober/okt november dezember/dez",

@@ -20,6 +20,9 @@ START = datetime(2027, 6, 12, 17)  # noqa: DTZ001
         *("$500", "$ 20", "50 €", "quinientos pesos", "dos mil pesos", "un 15%", "fifty dollars"),
         *("llama al 55 1234 5678", "+52 (55) 1234-5678", "555-0143", "５５１２３４５６７８"),
         *("https://regalos.example/x", "www.fiesta.mx", "en liverpool.com.mx", "bit.ly/abc"),
+        *("a las 7 te esperamos", "a las siete comienza todo", "a las 7 empezamos", "at 7 sharp"),
+        *("um neun beginnt es", "half past six", "el día 15", "on the 15th.", "am 15.6. ab"),
+        *("50,- €", "fifteen dollars", "fünfzehn Euro", "un millón de pesos", "el 1 de ago"),
         *("escribe a ana@example.com", "javascript:alert(1)"),
     ],
 )
@@ -37,6 +40,8 @@ def test_a_fact_that_the_host_did_not_give_is_found(text):
         ),
         *("Abril y Julio se casan", "Un mar de recuerdos", "Una de las mejores noches"),
         *("You may bring a smile", "At one table, all of us", "Wir geben acht", "Mil gracias"),
+        *("We fell in love at once.", "Gracias a las dos que me criaron", "On the 15th birthday"),
+        "Today I am 15!",
         *("Con el Sr. y la Sra. Mora", "This may well be the best day", "Our second may be better"),
     ],
 )
@@ -52,6 +57,9 @@ def test_ordinary_words_are_no_facts(text):
         ("el 14/02/2027", "el 14 de febrero"),
         ("el 14/02/2027", "el 14 de febrero de 2027"),
         ("February 14th", "en febrero"),
+        ("el 14 de febrero", "el día 14"),
+        ("a las 7 empieza la cena", "Cenamos a las 7:00 p.m."),
+        ("Antwort bis 15.6.", "bis zum 15. Juni"),
         ("cuesta $1,500.00", "1500 pesos"),
         ("tel. +52 55 1234 5678", "(55) 1234-5678"),
         ("https://www.example.com/mesa", "Visita example.com/mesa."),
