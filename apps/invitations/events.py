@@ -1,6 +1,6 @@
 """Creating and changing an event's facts."""
 
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime, time
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -35,15 +35,18 @@ def update_event(event: Event, facts: dict[str, Any]) -> Event:
     """A new time zone alone keeps the hour on the invitation."""
     event = hold(event.pk)
     if "timezone" in facts:
-        facts = {"starts_at": event.local_start.replace(tzinfo=None), **facts}
+        start = event.local_start.replace(tzinfo=None) if event.has_time else event.start
+        facts = {"starts_at": start, **facts}
     return _saved(event, facts)
 
 
-def likely_zone(owner: User, start: datetime | None = None) -> str:
+def likely_zone(owner: User, start: datetime | date) -> str:
     """The host's zone, or else one in which the invitation shows the hour that they wrote."""
     usual = [HOME_ZONE] if owner.timezone == "UTC" else [owner.timezone, HOME_ZONE]
-    offset = start.utcoffset() if start else None
-    if start is None or offset is None or (not offset and owner.timezone != "UTC"):
+    if not isinstance(start, datetime):
+        return usual[0]
+    offset = start.utcoffset()
+    if offset is None or (not offset and owner.timezone != "UTC"):
         return usual[0]
     fixed = f"Etc/GMT{-int(offset.total_seconds() / 3600):+d}"
     for name in (*usual, "UTC", fixed, *sorted(zone_names())):
@@ -56,6 +59,10 @@ def _saved(event: Event, facts: dict[str, Any]) -> Event:
     for name, value in facts.items():
         if name not in (*LISTS, "venue"):
             setattr(event, name, value)
+    if "starts_at" in facts:
+        event.has_time = isinstance(facts["starts_at"], datetime)
+        if not event.has_time:
+            event.starts_at = datetime.combine(facts["starts_at"], time())
     if timezone.is_naive(event.starts_at):
         event.starts_at = event.starts_at.replace(tzinfo=ZoneInfo(event.timezone))
     event.starts_at = event.starts_at.astimezone(UTC)  # PostgreSQL takes no offset past 16 hours

@@ -2,11 +2,12 @@
 
 from django.http import HttpResponse
 
+from apps.core.address import only_on_this_computer
 from apps.core.downloads import download, file_name
 from apps.invitations.card import card_pdf, preview_image
 from apps.invitations.models import Event, Household
 from apps.invitations.schema import Invitation, invitation_of, published_invitation
-from apps.invitations.sharing import calendar_file, is_loopback, qr_code
+from apps.invitations.sharing import calendar_file, qr_code
 from apps.invitations.versions import draft_of
 
 NAMES = ("card.pdf", "preview.jpg", "event.ics", "qr.png")
@@ -19,7 +20,7 @@ def shared_file(
     title = f"{event.name} {household.name}" if household else event.name
     match name:
         case "card.pdf":  # a printed code that leads nowhere is worse than none
-            scanned = link if event.is_published and not is_loopback() else ""
+            scanned = link if event.is_published and not only_on_this_computer() else ""
             pdf = card_pdf(event, invitation, household, scanned)
             return download(pdf, file_name(title, "pdf"), "application/pdf")
         case "event.ics":

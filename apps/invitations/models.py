@@ -52,6 +52,7 @@ class Event(Owned):
     name = models.CharField(_("name of the event"), max_length=120)
     type = models.CharField(_("occasion"), max_length=12, choices=EventType)
     starts_at = models.DateTimeField(_("date and time"), validators=[plausible_date])
+    has_time = models.BooleanField(default=True)  # if not, only the day of `starts_at` counts
     timezone = models.CharField(
         _("time zone"), max_length=64, default=HOME_ZONE, validators=[known_zone]
     )
@@ -94,6 +95,11 @@ class Event(Owned):
     @property
     def local_start(self) -> datetime:
         return self.starts_at.astimezone(ZoneInfo(self.timezone))
+
+    @property
+    def start(self) -> datetime | date:
+        """As much as the host has said: the local time, or only the day."""
+        return self.local_start if self.has_time else self.local_start.date()
 
     @property
     def venue(self) -> str:

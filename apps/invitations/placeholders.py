@@ -29,7 +29,7 @@ def known_facts(event: Event) -> dict[str, str]:
     facts = {
         "name": event.name,
         "date": voice.day(start.date()),
-        "time": voice.clock(start.time()),
+        "time": voice.clock(start.time()) if event.has_time else "",
         "venue": event.venue,
         "dress_code": event.dress_code,
         "deadline": voice.day(event.rsvp_deadline) if event.rsvp_deadline else "",

@@ -59,7 +59,7 @@ def _when_and_where(event: Event, facts: dict[str, str]) -> dict[str, Any]:
     return {
         "name": event.name,
         "type": event.type,
-        "starts_at": event.local_start.isoformat(),
+        "starts_at": event.start.isoformat(),
         "timezone": event.timezone,
         "date": facts["date"],
         "time": facts["time"],

@@ -1,26 +1,14 @@
 """The ways an invitation reaches a guest."""
 
 import io
-import ipaddress
 from datetime import UTC
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
-from django.conf import settings
 from django.utils import timezone
 
 from apps.invitations.models import Event, Household
 from apps.invitations.placeholders import all_facts, fill
 from apps.invitations.voice import voice_of
-
-
-def is_loopback() -> bool:
-    """Whether links lead to the host's own computer, where no guest's phone can follow them."""
-    host = urlsplit(settings.BASE_URL).hostname or ""
-    try:
-        address = ipaddress.ip_address(host)
-    except ValueError:
-        return host == "localhost" or host.endswith(".localhost")
-    return address.is_loopback or address.is_unspecified
 
 
 def message_pattern(event: Event) -> str:
@@ -51,7 +39,7 @@ def calendar_file(event: Event, link: str) -> bytes:
     entry = icalendar.Event()
     entry.add("uid", f"{event.code}@peldano")
     entry.add("dtstamp", timezone.now())
-    entry.add("dtstart", event.starts_at.astimezone(UTC))
+    entry.add("dtstart", event.starts_at.astimezone(UTC) if event.has_time else event.start)
     entry.add("summary", event.name)
     entry.add("description", link)
     entry.add("url", link)

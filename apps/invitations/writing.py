@@ -13,7 +13,7 @@ from apps.core.quoting import quoted
 from apps.generations.actions import Action
 from apps.generations.call import Answer, Call, Unusable
 from apps.generations.gateway import ask
-from apps.invitations.choices import Address, Section
+from apps.invitations.choices import Section
 from apps.invitations.claims import Readings, backed_by, invented, tied_to
 from apps.invitations.models import Event
 from apps.invitations.placeholders import known_facts, strays_in, with_built_in
@@ -175,7 +175,7 @@ def _event_data(event: Event, brief: Brief) -> dict[str, Any]:
         "type": event.type,
         "language": voice_of(event).language,
         "tone": event.tone,
-        "address_guests_as": "usted / Sie" if event.address_as == Address.USTED else "tú / du",
+        "address_guests_as": voice_of(event).words["you"],
         "guest_count": guest_count(event),
         "description": event.description,
         "story_notes": event.story_notes,

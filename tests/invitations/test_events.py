@@ -2,9 +2,10 @@ import pytest
 from django.core.files.storage import default_storage
 
 from apps.invitations import photos
+from apps.invitations.events import LISTS
 from apps.invitations.models import Event
 from apps.invitations.personal import personal_data
-from tests.fixtures.invitations import EVERYTHING
+from tests.fixtures.invitations import EVERYTHING, START
 from tests.fixtures.people import api_as, site_as
 from tests.support.invitations import card, upload
 
@@ -19,6 +20,8 @@ def create(api, **more):
     ("given", "shown"),
     [
         ({}, "2027-06-12T17:00:00-06:00"),
+        ({"timezone": None, "venue": None, "sections": None}, "2027-06-12T17:00:00-06:00"),
+        ({"timezone": ""}, "2027-06-12T17:00:00-06:00"),
         ({"timezone": "Europe/Berlin"}, "2027-06-12T17:00:00+02:00"),
         ({"starts_at": "2027-06-12T17:00+05:30"}, "2027-06-12T17:00:00+05:30"),
         ({"starts_at": "2027-06-13T17:00+18:00"}, "2027-06-12T17:00:00-06:00"),
@@ -51,7 +54,7 @@ def test_dates_are_written_as_the_language_does(api, language, date, time):
     [
         {"starts_at": "0001-01-01T00:00+14:00"},
         {"starts_at": "mañana"},
-        {"starts_at": "2027-06-12"},
+        {"starts_at": "2027-02-30"},
         {"timezone": "../etc"},
         {"sections": ["fireworks"]},
         {"rsvp_deadline": "2027-07-01"},
@@ -63,6 +66,26 @@ def test_dates_are_written_as_the_language_does(api, language, date, time):
 def test_bad_facts_are_refused(api, bad):
     assert create(api, **bad).status_code == 400
     assert not Event.objects.exists()
+
+
+def test_a_day_alone_is_accepted_and_no_hour_is_made_up(api):
+    url = f"/api/events/{create(api, starts_at='2027-06-12', tone='formal').json()['id']}"
+    assert api.patch(url, {"timezone": "Asia/Tokyo"}).json()["starts_at"] == "2027-06-12"
+    shown = api.get(f"{url}/invitation")
+    assert shown.json()["invitation"]["event"]["time"] == "hora por confirmar"
+    assert "a las" not in shown.text
+    assert "DTSTART;VALUE=DATE:20270612" in api.get(f"{url}/event.ics").text
+    api.patch(url, {"starts_at": "2027-06-12T00:00", "timezone": None})
+    assert api.get(url).json()["starts_at"] == "2027-06-12T00:00:00+09:00"
+
+
+def test_the_details_page_makes_up_no_hour_either(site, make_event):
+    event = make_event(starts_at=START.date())
+    form = site.get(f"/events/{event.pk}/details").context["form"]
+    body = {field.name: field.value() for field in form if field.value()}
+    body |= {f"{name}-{count}_FORMS": 0 for name in LISTS for count in ("TOTAL", "INITIAL")}
+    assert site.post(f"/events/{event.pk}/details", body).status_code == 302
+    assert Event.objects.get().start == START.date()
 
 
 def test_a_patch_leaves_what_it_does_not_name(api, make_event):

@@ -96,6 +96,17 @@ def test_the_model_is_told_the_event_and_asked_for_its_sections_only(
     assert "Ríos" not in request.text
 
 
+@pytest.mark.parametrize(
+    ("language", "form", "word"), [("es", "tu", "tú"), ("es", "usted", "usted"), ("de", "tu", "du")]
+)
+def test_the_model_is_told_one_form_of_address(
+    event, writer, generate, job_of, language, form, word
+):
+    update_event(event, {"language": language, "address_as": form})
+    job_of(generate())
+    assert f'"address_guests_as":"{word}"' in writer.requests[0].text
+
+
 def test_a_changed_time_is_right_with_no_new_generation(api, event, writer, generate, job_of):
     writer.answers(saying("En {venue} a las 5 pm."), about="hero")
     job_of(generate("Es a las 5 pm"))

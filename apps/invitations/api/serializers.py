@@ -1,7 +1,7 @@
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
-from django.utils.dateparse import parse_datetime
+from django.utils.dateparse import parse_date, parse_datetime
 from rest_framework import serializers
 
 from apps.invitations import models, sharing
@@ -15,18 +15,18 @@ from apps.vision.cascade import AUTO
 class LocalTimeField(serializers.DateTimeField):
     """With no offset, it stays naive here and means the time at the event's place."""
 
-    def to_internal_value(self, value: Any) -> datetime:
+    def to_internal_value(self, value: Any) -> Any:
         try:
-            parsed = parse_datetime(value) if ":" in value else None  # a day alone has no hour
+            parsed = parse_datetime(value) if ":" in value else parse_date(value)
         except (TypeError, ValueError):
             parsed = None
-        return parsed or self.fail("invalid", format="YYYY-MM-DDThh:mm[+hh:mm]")
+        return parsed or self.fail("invalid", format="YYYY-MM-DD[Thh:mm[+hh:mm]]")
 
     def to_representation(self, value: date) -> str:
         return value.isoformat()
 
-    def get_attribute(self, instance: models.Event) -> datetime:
-        return instance.local_start
+    def get_attribute(self, instance: models.Event) -> Any:
+        return instance.start
 
 
 def _rows(row: type[models.Row]) -> Any:
@@ -35,16 +35,18 @@ def _rows(row: type[models.Row]) -> Any:
     return serializer(many=True, required=False, max_length=MOST_ROWS)
 
 
-def _sections() -> serializers.ListField:
+def _sections(**options: Any) -> serializers.ListField:
     child = serializers.ChoiceField(Section.values)
-    return serializers.ListField(child=child, required=False, max_length=50)
+    return serializers.ListField(child=child, required=False, max_length=50, **options)
 
 
 class EventSerializer(serializers.ModelSerializer[models.Event]):
     starts_at = LocalTimeField(validators=[models.plausible_date])
-    timezone = serializers.CharField(required=False, validators=[models.known_zone])
+    timezone = serializers.CharField(
+        required=False, allow_blank=True, allow_null=True, validators=[models.known_zone]
+    )
     venue = serializers.CharField(required=False, allow_blank=True, allow_null=True, max_length=150)
-    sections = _sections()
+    sections = _sections(allow_null=True)
     places = _rows(models.Place)
     itinerary = _rows(models.Moment)
     hotels = _rows(models.Hotel)
@@ -54,8 +56,16 @@ class EventSerializer(serializers.ModelSerializer[models.Event]):
 
     class Meta:
         model = models.Event
-        exclude = ["owner", "code", "locked", "published_sections"]
+        exclude = ["owner", "code", "has_time", "locked", "published_sections"]
         read_only_fields = ["published_version"]
+
+    def validate(self, facts: dict[str, Any]) -> dict[str, Any]:
+        """Clients send null for what they mean to leave out."""
+        if not facts.get("timezone"):
+            facts.pop("timezone", None)
+        if facts.get("sections") is None:
+            facts.pop("sections", None)
+        return facts
 
 
 class ThemeSerializer(serializers.Serializer[Any]):

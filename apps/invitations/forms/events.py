@@ -30,8 +30,8 @@ class _EventForm(forms.ModelForm[Event]):
 
     def facts(self) -> dict[str, Any]:
         facts = dict(self.cleaned_data)
-        start = datetime.combine(facts.pop("date"), facts.pop("time"))
-        return facts | {"starts_at": start}
+        day, hour = facts.pop("date"), facts.pop("time")
+        return facts | {"starts_at": day if hour is None else datetime.combine(day, hour)}
 
 
 class NewEventForm(_EventForm):
@@ -79,10 +79,11 @@ class DetailsForm(_EventForm):
         }
 
     def __init__(self, data: Any, event: Event) -> None:
-        start = event.local_start
-        initial = {"date": start.date(), "time": start.time(), "sections": event.sections}
+        hour = event.local_start.time() if event.has_time else None
+        initial = {"date": event.local_start.date(), "time": hour, "sections": event.sections}
         initial |= forms.model_to_dict(event, self._meta.fields)
         super().__init__(data, initial=initial)  # no instance: a refused form must not alter it
+        self.fields["time"].required = event.has_time
 
     def plain_sections(self) -> list[tuple[str, Any]]:
         """Those that have no list to fill in on this page."""

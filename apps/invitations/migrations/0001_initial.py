@@ -50,6 +50,7 @@ class Migration(migrations.Migration):
                         verbose_name="date and time",
                     ),
                 ),
+                ("has_time", models.BooleanField(default=True)),
                 (
                     "timezone",
                     models.CharField(

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.address import only_on_this_computer
 from apps.core.errors import AppError
 from apps.core.forms import errors_on
 from apps.core.limits import accepts_upload
@@ -119,7 +120,7 @@ def share(request: UserRequest, event_id: int) -> HttpResponse:
     page = _rows(request, event)
     links = [(row, sharing.whatsapp_link(event, row)) for row in page]
     return tab(
-        request, event, "share", form=form, rows=page, links=links, loopback=sharing.is_loopback()
+        request, event, "share", form=form, rows=page, links=links, loopback=only_on_this_computer()
     )
 
 

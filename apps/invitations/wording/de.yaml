@@ -5,6 +5,7 @@ time: "H:mm 'Uhr'"
 language: German
 
 unknown:
+  time: Uhrzeit folgt
   venue: Ort folgt
   dress_code: frei wählbar
   deadline: Tag der Feier
@@ -63,6 +64,7 @@ texts:
   thank_you.text: Schön, dass [du|Sie] uns auf diesem Weg [begleitest|begleiten]. Wir freuen uns sehr.
 
 words:
+  you: "[du|Sie]"
   occasion:
     wedding: Wir heiraten
     xv: Meine Quinceañera

@@ -5,6 +5,7 @@ time: "h:mm a"
 language: English
 
 unknown:
+  time: time to be announced
   venue: a place to be announced
   dress_code: as you like
   deadline: the day of the event
@@ -63,6 +64,7 @@ texts:
   thank_you.text: For being part of the journey. We cannot wait to see you.
 
 words:
+  you: "[you|you, politely]"
   occasion:
     wedding: We are getting married
     xv: My quinceañera

@@ -5,6 +5,7 @@ time: "h:mm a"
 language: Mexican Spanish
 
 unknown:
+  time: hora por confirmar
   venue: un lugar por confirmar
   dress_code: libre
   deadline: la fecha del evento
@@ -63,6 +64,7 @@ texts:
   thank_you.text: Por ser parte de este camino. [Te|Le] esperamos con mucho cariño.
 
 words:
+  you: "[tú|usted]"
   occasion:
     wedding: Nos casamos
     xv: Mis XV años
