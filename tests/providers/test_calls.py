@@ -49,6 +49,13 @@ def test_openai_is_told_not_to_keep_the_conversation(provider):
     assert provider.requests[0].body["store"] is False
 
 
+def test_an_answer_is_whole_at_its_last_event_though_the_server_lingers(provider, settings):
+    settings.PROVIDER_TIMEOUT = 5
+    provider.replies("One two.", lingers=True)
+    result = ask(Request(routes_from({})[0], "", (Message("user", "a"),), 50))[-1]
+    assert result.text == "One two." and result.usage
+
+
 def test_geminis_bad_key_is_known_by_its_message_alone():
     assert failure_of(400, "API key not valid. Please pass a valid API key.") == "bad_key"
 

@@ -46,6 +46,7 @@ class Answer:
     end_after: int | None = None  # chunks before the response ends cleanly, with no finish reason
     error_after: int | None = None  # chunks before an error inside the stream
     stall_after: int | None = None  # chunks before silence
+    lingers: bool = False  # the response stays open after its last event
     gate: threading.Event | None = None  # waits after the first chunk until it is set
     status: int | None = None
     failure: str | None = None  # "bad_key", "no_credit", "rate_limit" or "unknown_model"

@@ -164,6 +164,8 @@ async def stream(request, dialect, answer, chunks, usage):
         await response.write(
             dialect.closing(answer.finish, usage) if last else dialect.piece(chunk)
         )
+    if answer.lingers:
+        await asyncio.Event().wait()
     return response
 
 

@@ -4,11 +4,12 @@ The SDK signs and sends. Its typed requests and chunks cost more CPU than the re
 so bodies are plain dictionaries and events are read from the raw lines.
 """
 
+import asyncio
 import json
 import logging
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
@@ -18,6 +19,7 @@ from apps.providers.plugins.base import Pieces, close_at_exit
 from apps.providers.types import Finish, Result, Route, Usage
 
 LONGEST_EVENT = 4 * 1024 * 1024
+LAST_EVENT = (b"data: [DONE]", b"data:[DONE]")
 
 
 class Reader(ABC):
@@ -36,6 +38,14 @@ class ErrorEvent(Exception):
 
     def __init__(self, status: int, error: object) -> None:
         self.failure = failure_of(status, json.dumps(error))
+
+
+async def _drain(chunks: AsyncIterator[bytes]) -> None:
+    """Read to the end, so that the connection can be used again. Some servers never end."""
+    with suppress(TimeoutError):
+        async with asyncio.timeout(0.1):
+            async for _chunk in chunks:
+                pass
 
 
 class Wire:
@@ -91,7 +101,8 @@ class Wire:
             if "html" in response.headers.get("content-type", ""):
                 raise ProviderError(Failure.WRONG_ADDRESS, route.provider)
             packed = "content-encoding" in response.headers
-            async for chunk in response.aiter_bytes() if packed else response.stream:
+            chunks = aiter(response.aiter_bytes() if packed else response.stream)
+            async for chunk in chunks:
                 *lines, rest = (rest + chunk).split(b"\n")
                 if len(rest) > LONGEST_EVENT:
                     raise ProviderError(Failure.SERVER_ERROR, route.provider)
@@ -101,6 +112,9 @@ class Wire:
                         if text is not None:
                             said.append(text)
                             yield text
+                if reader.finish and any(line.startswith(LAST_EVENT) for line in lines):
+                    await _drain(chunks)
+                    break
         except ErrorEvent as event:
             raise ProviderError(event.failure, route.provider) from None
         except (httpx2.TransportError, self._sdk.APIConnectionError):
