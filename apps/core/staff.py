@@ -19,6 +19,12 @@ class StaffAdmin(ModelAdmin):
         # PostgreSQL cannot compare text with a NUL in it.
         return is_offered and "\0" not in value and super().lookup_allowed(lookup, value, request)
 
+    def get_object(self, request: HttpRequest, object_id: str, from_field: Any = None) -> Any:
+        try:
+            return super().get_object(request, object_id, from_field)
+        except OverflowError:  # on SQLite, where the primary key is also a foreign key
+            return None
+
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         return False
 
