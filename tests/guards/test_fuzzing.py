@@ -216,7 +216,10 @@ def test_no_odd_filter_in_the_admin_crashes(root, attempt):
     for route in routes(Access.STAFF):
         url = route.url({"number": "9" * 30})
         page = attempt(("GET", url), partial(root.send, "GET", url))
-        names = {*re.findall(r"(?:\?|&amp;)(\w+)=", page.text), *("q", "o", "p") * ("?o=" in page.text)}
+        names = {
+            *re.findall(r"(?:\?|&amp;)(\w+)=", page.text),
+            *("q", "o", "p") * ("?o=" in page.text),
+        }
         for name, value in product(sorted(names), ODD + DATES[:2] * IS_LONG):
             attempt(("GET", url, name, value), partial(root.submit, "GET", url, {name: value}))
     assert not attempt.crashes, "\n\n".join(attempt.crashes.values())
