@@ -136,7 +136,10 @@ if _database.get("ENGINE") == "django.db.backends.sqlite3":
         # A deferred transaction that turns into a write fails at once when another is writing.
         "transaction_mode": "IMMEDIATE",
         "timeout": 30,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+        # The server checkpoints in the background, so that a turn rarely waits for the disk.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; PRAGMA wal_autocheckpoint=20000"
+        ),
     }
     DATABASE_THREADS = 1  # SQLite has one writer; more threads would only queue for its lock
 elif _database.get("ENGINE") == "django.db.backends.postgresql":

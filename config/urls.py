@@ -3,7 +3,11 @@ from django.contrib import admin
 from django.urls import include, path
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-OWN_APPS = [app for app in settings.INSTALLED_APPS if app.startswith("apps.")]
+# Routes are tried in order, and a turn should not wait for two hundred others.
+OWN_APPS = sorted(
+    (app for app in settings.INSTALLED_APPS if app.startswith("apps.")),
+    key=lambda app: app != "apps.sessions",
+)
 
 urlpatterns = [
     *(path("", include(f"{app}.urls")) for app in OWN_APPS if app != "apps.core"),

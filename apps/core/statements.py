@@ -10,9 +10,10 @@ from functools import cache, wraps
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Expression, Field, QuerySet
+from django.db.models import Expression, Field, Model, QuerySet
 
 Row = TypeVar("Row")
+M = TypeVar("M", bound=Model)
 
 
 def execute(sql: str, params: Mapping[str, Any]) -> int:
@@ -20,6 +21,47 @@ def execute(sql: str, params: Mapping[str, Any]) -> int:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.rowcount
+
+
+def insert(row: M) -> M:
+    """Store a new row, as `save()` would but without its signals."""
+    sql, fields = _insert_into(type(row))
+    database = connections[DEFAULT_DB_ALIAS]
+    with database.cursor() as cursor:
+        cursor.execute(sql, [f.get_db_prep_save(f.pre_save(row, True), database) for f in fields])
+        [(row.pk,)] = cursor.fetchall()
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+    return row
+
+
+def update(model: type[Model], changes: Mapping[str, Any], **where: int | str) -> int:
+    """`model.objects.filter(**where).update(**changes)`, for plain values."""
+    sql, fields = _update_of(model, tuple(changes), tuple(where))
+    database = connections[DEFAULT_DB_ALIAS]
+    values = zip(fields, changes.values(), strict=True)
+    with database.cursor() as cursor:
+        cursor.execute(
+            sql, [*(f.get_db_prep_save(v, database) for f, v in values), *where.values()]
+        )
+        return cursor.rowcount
+
+
+@cache
+def _insert_into(model: type[Model]) -> tuple[str, list[Any]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    slots = ", ".join(["%s"] * len(fields))
+    return f'INSERT INTO "{model._meta.db_table}" ({columns}) VALUES ({slots}) RETURNING id', fields
+
+
+@cache
+def _update_of(
+    model: type[Model], changed: tuple[str, ...], matched: tuple[str, ...]
+) -> tuple[str, list[Any]]:
+    fields: dict[str, Any] = {field.attname: field for field in model._meta.concrete_fields}
+    sets, tests = ([f'"{fields[n].column}" = %s' for n in names] for names in (changed, matched))
+    sql = f'UPDATE "{model._meta.db_table}" SET {", ".join(sets)} WHERE {" AND ".join(tests)}'
+    return sql, [fields[name] for name in changed]
 
 
 class _Argument(Expression):

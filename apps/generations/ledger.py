@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.process import this_process
-from apps.core.statements import execute
+from apps.core.statements import execute, insert, update
 from apps.generations.actions import Action
 from apps.generations.models import Generation, Status
 from apps.generations.prices import tariff_of
@@ -63,8 +63,7 @@ def open_row(
             row.held = budget.hold(
                 row.organization_id, _day(row), most_cost or Decimal(0), action.limits.budget
             )
-        row.save()
-    return row
+        return insert(row)
 
 
 def close_row(row: Generation, outcome: Outcome) -> None:
@@ -85,7 +84,7 @@ def close_row(row: Generation, outcome: Outcome) -> None:
     if error:
         fields |= {"error_code": error.code, "error_message": error.detail}
     with transaction.atomic(savepoint=False):
-        if not Generation.objects.filter(pk=row.pk, status=Status.PENDING).update(**fields):
+        if not update(Generation, fields, id=row.pk, status=Status.PENDING.value):
             return
         vars(row).update(fields)
         if row.held and row.organization_id:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from django.conf import settings
 
+from apps.providers import beat
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.registry import canonical, plugins
 from apps.providers.stall import StallTimer
@@ -29,7 +30,7 @@ def warm_up(names: Iterable[str]) -> None:
 async def stream(request: Request) -> AsyncGenerator[str | Result, None]:
     """Pieces of text and then one Result, or else a ProviderError. Closing it hangs up."""
     provider = request.route.provider
-    with _in_plain_words(provider):
+    with _in_plain_words(provider), beat.counted():
         await _prepare(provider)
         pieces = plugins().hook.ai_complete_stream(request=request) or _all_at_once(request)
         timer = StallTimer(_patience(request))

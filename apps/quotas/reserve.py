@@ -5,6 +5,7 @@ from datetime import date
 from django.db import transaction
 
 from apps.accounts.models import User
+from apps.core.statements import insert, update
 from apps.quotas import counters, refusals
 from apps.quotas.limits import Limits
 from apps.quotas.models import Reservation
@@ -20,8 +21,7 @@ def reserve(user: User, meter: str, limits: Limits | None, holder: str) -> Reser
     with transaction.atomic(savepoint=False):
         if limits and reservation.organization_id:
             reservation.counted_on = _count(reservation, limits)
-        reservation.save()
-    return reservation
+        return insert(reservation)
 
 
 def take_unit(reservation: Reservation, limits: Limits) -> None:
@@ -36,12 +36,12 @@ def take_unit(reservation: Reservation, limits: Limits) -> None:
 
 def settle(reservation_id: int, keep: bool) -> None:
     """End an action; a second call changes nothing. A refund goes to the day that gave the unit."""
-    row = Reservation.objects.filter(pk=reservation_id)
+    ending = {"state": State.KEPT if keep else State.REFUNDED}
     with transaction.atomic(savepoint=False):
-        ended = row.filter(state=State.OPEN).update(state=State.KEPT if keep else State.REFUNDED)
+        ended = update(Reservation, ending, id=reservation_id, state=State.OPEN.value)
         if not ended or keep:
             return
-        reservation = row.get()
+        reservation = Reservation.objects.get(pk=reservation_id)
         if reservation.counted_on and reservation.organization_id:
             for key in counters.unit_keys(
                 reservation.organization_id,

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.choices import Step
 from apps.core.errors import AppError
+from apps.core.statements import insert, update
 from apps.generations import actions
 from apps.generations.call import Answer
 from apps.materials.citations import without_marks
@@ -28,8 +29,12 @@ from apps.sessions.signals import mistake_made
 from apps.sessions.transition import Transition, read_transition
 from apps.sessions.verdict import Verdict, earned_evidence, read_verdict
 
-_STORED = (
-    *("status", "assistant_message", "evaluation", "transition", "evidence", "timings"),
+_OF_SESSION = (
+    *("cycle_step", "cycle_count", "subtopic", "difficulty"),
+    *("summaries", "proposal", "updated_at"),
+)
+_OF_TURN = (
+    *("status", "assistant_message_id", "evaluation", "transition", "evidence", "timings"),
     *("error", "error_code", "partial"),
 )
 
@@ -72,8 +77,8 @@ def store_outcome(turn: Turn, lesson: Lesson, outcome: Outcome) -> dict[str, Any
         if turn.user_message and outcome.reply.answer:
             _judge(turn, lesson, outcome)
         session.updated_at = timezone.now()
-        session.save()
-        turn.save(update_fields=_STORED)
+        update(Session, {name: getattr(session, name) for name in _OF_SESSION}, id=session.pk)
+        update(Turn, {name: getattr(turn, name) for name in _OF_TURN}, id=turn.pk)
         actions.settle(turn.reservation_id, succeeded=not outcome.reply.error)
     return turn_body(turn)
 
@@ -102,7 +107,7 @@ def _store_reply(turn: Turn, outcome: Outcome) -> None:
     turn.status = Turn.Status.COMPLETED if reply.answer else Turn.Status.STOPPED
     finish = Message.Finish.COMPLETE if reply.whole_text else Message.Finish.LENGTH
     if outcome.text.strip():
-        turn.assistant_message = Message.objects.create(
+        message = Message(
             session=turn.session,
             role=Message.Role.ASSISTANT,
             content=outcome.text,
@@ -110,6 +115,7 @@ def _store_reply(turn: Turn, outcome: Outcome) -> None:
             cycle=turn.cycle,
             step=turn.step,
         )
+        turn.assistant_message = insert(message)
 
 
 def _judge(turn: Turn, lesson: Lesson, outcome: Outcome) -> None:

@@ -6,17 +6,15 @@ import time
 from collections.abc import Awaitable, Mapping
 from dataclasses import dataclass
 
-from django.conf import settings
 from django.utils.translation import gettext as _
 
 from apps.core.database import in_database
 from apps.core.errors import AppError
 from apps.generations.actions import Action
-from apps.generations.attempt import Attempt
+from apps.generations.attempt import Attempt, Listener
 from apps.generations.call import Answer, Call, Stopped
 from apps.generations.gateway import generate
 from apps.materials.citations import Checker
-from apps.sessions import composing, steps
 from apps.sessions.composing import Lesson
 from apps.sessions.live import Live
 from apps.sessions.models import Turn
@@ -30,21 +28,11 @@ class Plan:
     turn: Turn
     action: Action
     lesson: Lesson
-    prompts: Mapping[str, str]
-    reply: Call
-    opened: Attempt | None
+    calls: list[Call]  # the reply, and then the evaluator and the transition if they are due
+    opened: Mapping[str, Attempt]  # by purpose
+    together: bool
     next_in_syllabus: str
     links: dict[str, str]  # to the passages that the reply may cite
-
-    def side_calls(self) -> list[Call]:
-        if self.turn.user_message_id is None:
-            return []
-        calls = [composing.evaluator_call(self.lesson, self.prompts)]
-        if steps.asks_for_transition(self.lesson.step):
-            calls.append(
-                composing.transition_call(self.lesson, self.prompts, self.next_in_syllabus)
-            )
-        return calls
 
 
 async def take_turn(plan: Plan, live: Live) -> None:
@@ -60,25 +48,26 @@ async def take_turn(plan: Plan, live: Live) -> None:
 
 
 async def _make_calls(plan: Plan, live: Live) -> list[Said]:
-    action = plan.action
+    action, (first, *others) = plan.action, plan.calls
+
+    def make(call: Call, listener: Listener | None = None) -> Awaitable[Said]:
+        return _timed(generate(action, call, listener, plan.opened.get(call.purpose)))
 
     async def reply() -> Said:
         citations = Checker(plan.links, live.add)
-        said = await _timed(generate(action, plan.reply, citations.add, plan.opened))
+        said = await make(first, citations.add)
         citations.end()
         live.end_reply()
         if said.error:  # with no reply the step stays, so a verdict would be money wasted
             action.stop(by=None if live.pieces else said.error)
         return said
 
-    # The local model has one slot, and the reply must not queue behind the evaluator.
-    if settings.ASYNC_EVALUATION and not action.routes[0].is_local:
-        beside = (_timed(generate(action, call)) for call in plan.side_calls())
-        return list(await asyncio.gather(reply(), *beside))
+    if plan.together:
+        return list(await asyncio.gather(reply(), *map(make, others)))
     said = [await reply()]
-    for call in plan.side_calls():
+    for call in others:
         if not action.stopped:
-            said.append(await _timed(generate(action, call)))
+            said.append(await make(call))
     return said
 
 

@@ -13,8 +13,10 @@ from apps.accounts.models import User
 from apps.core import loop
 from apps.core.errors import Conflict
 from apps.core.process import this_process
+from apps.core.statements import insert
 from apps.generations import actions
 from apps.generations.attempt import Attempt
+from apps.generations.call import Call
 from apps.projects.syllabus import next_subtopic
 from apps.providers.errors import NoProvider, ProviderError
 from apps.providers.routes import routes_for
@@ -48,7 +50,7 @@ def send(asker: Asker, content: str) -> Turn:
         if unanswered and unanswered.content == content:
             return unanswered
         place = {"cycle": session.cycle_count, "step": session.cycle_step}
-        return Message.objects.create(session=session, role="user", content=content, **place)
+        return insert(Message(session=session, role="user", content=content, **place))
 
     return _start(asker, choose)
 
@@ -98,7 +100,7 @@ def _start(asker: Asker, choose: Choice) -> Turn:
             plan = _plan(asker.user, session, turn)
         except NoProvider as error:
             return _without_model(turn, error)
-        turn.save()
+        insert(turn)
     loop.spawn(take_turn(plan, live.register(turn, plan.action)))
     return turn
 
@@ -129,21 +131,35 @@ def _plan(user: User, session: Session, turn: Turn) -> Plan:
     reply = composing.reply_call(lesson, prompts, opening=turn.user_message is None)
     answer = turn.user_message.content if turn.user_message else ""
     reply, links = with_sources(reply, session, lesson, answer)
-    ending = turn.user_message is not None and steps.asks_for_transition(lesson.step)
-    upcoming = next_subtopic(session.project_id, after=session.subtopic) if ending else ""
+    calls, upcoming = [reply], ""
+    if turn.user_message:
+        calls.append(composing.evaluator_call(lesson, prompts))
+        if steps.asks_for_transition(lesson.step):
+            upcoming = next_subtopic(session.project_id, after=session.subtopic)
+            calls.append(composing.transition_call(lesson, prompts, upcoming))
+    # The local model has one slot, and the reply must not queue behind the evaluator.
+    together = settings.ASYNC_EVALUATION and not routes[0].is_local
     # Last, since it locks counters that the whole organization shares.
     action = actions.begin(user, Meter.TURNS, routes)
     turn.reservation = action.reservation
-    try:  # now, so that a spent budget is a refusal before any stream opens
-        opened = Attempt.open(action, routes[0], reply)
-    except ProviderError:
-        opened = None
-        actions.check_budget(action, reply.most_usage)
-    return Plan(turn, action, lesson, prompts, reply, opened, upcoming, links)
+    opened = _opened(action, calls if together else calls[:1])
+    return Plan(turn, action, lesson, calls, opened, together, upcoming, links)
+
+
+def _opened(action: actions.Action, calls: list[Call]) -> dict[str, Attempt]:
+    """Hold their cost now, so that a spent budget is a refusal before any stream opens."""
+    opened = {}
+    for call in calls:
+        try:
+            opened[call.purpose] = Attempt.open(action, action.routes[0], call)
+        except ProviderError:  # the breaker is open; the call may yet take another route
+            if not opened:
+                actions.check_budget(action, call.most_usage)
+            break
+    return opened
 
 
 def _without_model(turn: Turn, error: NoProvider) -> Turn:
     turn.status, turn.error_code = Turn.Status.FAILED, error.code
     turn.error = f"{error.detail} {settings.BASE_URL}{CONNECT_PAGE}"
-    turn.save()
-    return turn
+    return insert(turn)

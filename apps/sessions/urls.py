@@ -20,6 +20,7 @@ _api = [
     path("switch-recommendation", api.SwitchRecommendation.as_view()),
 ]
 urlpatterns = [
+    path("api/sessions/<int:session_id>/", include(_api)),
     path("", pages.home, name="home"),
     path("projects/<int:project_id>", pages.project, name="project"),
     path("projects/<int:project_id>/sessions", pages.start, name="start"),
@@ -32,5 +33,4 @@ urlpatterns = [
     path("sessions/<int:session_id>/delete", chat.delete, name="delete"),
     path("api/sessions", api.Sessions.as_view()),
     path("api/sessions/<int:session_id>", api.SessionDetail.as_view()),
-    path("api/sessions/<int:session_id>/", include(_api)),
 ]

@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 from django.db import connection
 
 from apps.accounts.models import User
-from apps.core.statements import prepared
+from apps.core.statements import insert, prepared, update
+from apps.jobs.models import Job
 
 
 @prepared
@@ -30,3 +31,13 @@ def test_threads_never_get_each_others_rows(user, stranger):
 
     with ThreadPoolExecutor(4) as pool:
         assert all(pool.map(look_up, [user, stranger] * 4))
+
+
+def test_insert_and_update_store_what_the_orm_reads_back(user):
+    job = insert(Job(owner=user, kind="test", payload={"ñ": [1, None]}))
+    changes = {"result": {"done": True}, "ended_at": job.created_at}
+    assert update(Job, changes, id=job.pk, status="running") == 0
+    assert update(Job, changes, id=job.pk, status="pending") == 1
+    stored = Job.objects.get(pk=job.pk, lease_until=None)
+    assert (stored.payload, stored.result) == (job.payload, {"done": True})
+    assert stored.ended_at == stored.created_at == job.created_at

@@ -43,6 +43,13 @@ def test_the_stream_is_start_chunks_and_done(learner, provider):
     assert events[-1][1]["assistant_message"]["content"] == "One two three four."
 
 
+def test_under_load_tokens_travel_together_and_none_is_lost(learner, provider, monkeypatch):
+    monkeypatch.setattr("apps.providers.beat.BUSY", 1)
+    provider.replies(text := " ".join(map(str, range(200))), pace=0.001)
+    chunks = [data["delta"] for name, data in learner.events("open") if name == "chunk"]
+    assert "".join(chunks) == text and len(chunks) < 200
+
+
 def test_a_quiet_stream_gets_heartbeats(learner, provider, monkeypatch):
     monkeypatch.setattr("apps.sessions.live.HEARTBEAT_SECONDS", 0.1)
     provider.replies("One two.", gate=(gate := threading.Event()))

@@ -5,7 +5,7 @@ from decimal import Decimal
 from functools import cache
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
@@ -39,10 +39,7 @@ def navlink(
     exact: bool = False,
 ) -> str:
     """A link that is marked as current on its page, below it, and `under` these other paths."""
-    try:
-        url = reverse(name, args=args)
-    except NoReverseMatch:
-        return ""
+    url = reverse(name, args=args)
     path = context.request.path
     below = () if exact else (f"{url}/", *under.split())
     current = mark_safe(' aria-current="page"') if path == url or path.startswith(below) else ""

@@ -14,6 +14,7 @@ from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
+from apps.providers import beat
 from apps.providers.errors import Failure, ProviderError, failure_of, seconds_to_wait
 from apps.providers.plugins.base import Pieces, close_at_exit
 from apps.providers.types import Finish, Result, Route, Usage
@@ -96,7 +97,7 @@ class Wire:
         with self.failures(route.provider):
             response = await client.post(path, body=body, cast_to=httpx2.Response, stream=True)
         said: list[str] = []
-        rest = b""
+        rest, told = b"", 0
         try:
             if "html" in response.headers.get("content-type", ""):
                 raise ProviderError(Failure.WRONG_ADDRESS, route.provider)
@@ -107,15 +108,19 @@ class Wire:
                 if len(rest) > LONGEST_EVENT:
                     raise ProviderError(Failure.SERVER_ERROR, route.provider)
                 for line in lines:
-                    if line.startswith((b"data: {", b"data:{")):
-                        text = reader.read(from_json(line[5:]))
-                        if text is not None:
-                            said.append(text)
-                            yield text
+                    is_event = line.startswith((b"data: {", b"data:{"))
+                    if is_event and (text := reader.read(from_json(line[5:]))) is not None:
+                        said.append(text)
+                if news := said[told:]:
+                    told = len(said)
+                    yield "".join(news)
                 if reader.finish and any(line.startswith(LAST_EVENT) for line in lines):
                     await _drain(chunks)
                     break
+                if any(news) and not reader.finish:
+                    await beat.wait_if_busy()
         except ErrorEvent as event:
+            yield "".join(said[told:])  # what came before the error was said, and is billed
             raise ProviderError(event.failure, route.provider) from None
         except (httpx2.TransportError, self._sdk.APIConnectionError):
             pass  # whether the answer is whole shows in its finish reason
