@@ -29,6 +29,7 @@ POLICY = (
 SHARED_WITH_THE_SITE = (
     *("site.css", "site.js", "logo.svg"),
     *("sessions/chat.css", "sessions/events.js", "sessions/writing.js"),
+    *("vendor/stix-two-math/STIXTwoMath.woff2", "vendor/stix-two-math/LICENSE"),
 )
 FONT_PACKAGES = ("fontpkg_fraunces", "fontpkg_source_sans_3")
 
