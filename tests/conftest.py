@@ -23,6 +23,11 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_itemcollected(item):
+    if "db" in item.fixturenames:
+        item.add_marker("database")
+
+
 @pytest.fixture
 def db(django_db_setup, django_db_blocker):
     """A database that really commits, since the product works in several threads."""

@@ -146,9 +146,10 @@ def test_the_export_follows_the_filters_and_is_safe_in_a_spreadsheet(admin, make
     organization = {"organization__id__exact": user.organization_id}
     for only in ({"month": "2025-01"}, {"purpose": "grade"}, {"q": "ANA"}, organization):
         assert exported(admin, **only) == [old]
-    for none in ({"month": "2025-02"}, {"model": "\0"}, {"status__exact": "failed"}, {"q": "x"}):
+    for none in ({"month": "2025-02"}, {"status__exact": "failed"}, {"q": "x"}):
         assert exported(admin, **none) == []
-    assert admin.get(f"{LEDGER}export/?month=9999-12").status_code == 400
+    for refused in ({"month": "9999-12"}, {"model": "\0"}):
+        assert admin.get(f"{LEDGER}export/", refused).status_code == 400
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def about_the_last_piece(request):
 @pytest.fixture
 def material(project):
     material = Material.objects.create(
-        owner=project.owner, project=project, title="Notes", page_count=30
+        owner=project.owner, project=project, title="Notes", page_count=30, passage_count=30
     )
     for page in range(1, 31):
         material.passages.create(page=page, text=f"Fact {page}. " + "word " * 200)
