@@ -53,9 +53,13 @@ def on(question, **route):
 
 
 def test_text_arrives_in_pieces_and_then_whole(script, question):
-    script.replies("Un límite\nes… 🙂")
-    *pieces, result = ask(question)
-    assert pieces == ["Un", " límite", "\nes…", " 🙂"]
+    script.replies("Un límite\nes… 🙂", gate=(gate := threading.Event()))
+
+    async def read():  # the vendor sends the rest only once the first word has arrived
+        return [gate.set() or piece async for piece in calls.stream(question)]
+
+    first, *others, result = loop.spawn(read()).result()
+    assert (first, "".join(others)) == ("Un", " límite\nes… 🙂")
     assert (result.text, result.finish) == ("Un límite\nes… 🙂", Finish.STOP)
     [asked] = script.requests
     assert (asked.key, asked.system) == ("sk-secret-1", "You teach.")
