@@ -55,7 +55,6 @@ def test_from_the_printed_link_into_a_second_cycle(tab, install, vendors):
     expect(tab.locator(".standing")).to_contain_text(re.compile("Cycle 2.*Multiplying", re.DOTALL))
 
 
-@pytest.mark.timeout(400)
 def test_a_real_conversation_with_the_tiny_model(tab, install, tiny_model):
     site = install(**tiny_model.environment)
     create_account(tab, site)
