@@ -24,8 +24,9 @@ settings.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
-    if "db" in item.fixturenames:
-        item.add_marker("database")
+    for fixture, marker in {"db": "database", "chromium": "browser"}.items():
+        if fixture in item.fixturenames:
+            item.add_marker(marker)
 
 
 @pytest.fixture
