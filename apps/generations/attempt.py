@@ -14,7 +14,6 @@ from django.utils.translation import gettext as _
 
 from apps.core.database import in_database
 from apps.core.errors import AppError
-from apps.core.quoting import storable
 from apps.generations import ledger
 from apps.generations.actions import Action, with_headroom
 from apps.generations.call import Answer, Call, Stopped, Unusable, tokens_in
@@ -118,10 +117,10 @@ class Attempt:
             async for piece in stream:
                 if isinstance(piece, Result):
                     result = piece
-                elif text := storable(piece):
-                    self.pieces.append(text)
+                else:
+                    self.pieces.append(piece)
                     if listener:
-                        listener(text)
+                        listener(piece)
         assert result, "A stream ends with its result, or raises."
         return Result(self.text, result.finish, result.usage)
 

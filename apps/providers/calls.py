@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from django.conf import settings
 
+from apps.core.quoting import storable
 from apps.providers import beat
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.registry import canonical, plugins
@@ -41,7 +42,7 @@ async def stream(request: Request) -> AsyncGenerator[str | Result, None]:
                     piece = await anext(pieces, None)
                 if not isinstance(piece, str):
                     break
-                if piece := _storable(piece):
+                if piece := storable(piece):
                     spoke = True
                     yield piece
         finally:
@@ -50,7 +51,7 @@ async def stream(request: Request) -> AsyncGenerator[str | Result, None]:
                 await pieces.aclose()
         if piece is None:
             raise ProviderError(Failure.CUT_OFF, provider)
-        result = replace(piece, text=_storable(piece.text))
+        result = replace(piece, text=storable(piece.text))
     if result.text and not spoke:
         yield result.text
     yield result
@@ -64,7 +65,7 @@ async def transcribe(route: Route, audio: bytes, mime: str, language: str) -> Re
             raise ProviderError(Failure.UNKNOWN_MODEL, route.provider)
         async with asyncio.timeout(settings.PROVIDER_TIMEOUT * (10 if route.is_local else 2)):
             result = await words
-        return replace(result, text=_storable(result.text))
+        return replace(result, text=storable(result.text))
 
 
 async def _prepare(provider: str) -> None:
@@ -88,10 +89,6 @@ def _patience(request: Request) -> float:
     if request.schema and request.max_tokens > BIG_ANSWER:  # a vendor compiles the schema first
         return settings.PROVIDER_TIMEOUT * 3
     return settings.PROVIDER_TIMEOUT
-
-
-def _storable(text: str) -> str:
-    return text.replace("\0", "")  # PostgreSQL cannot store it
 
 
 @contextmanager
