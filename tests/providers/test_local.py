@@ -10,6 +10,7 @@ from contextlib import aclosing
 from dataclasses import replace
 
 import httpx
+import httpx2
 import pytest
 
 from apps.core import loop
@@ -75,6 +76,14 @@ def test_requests_take_turns_and_one_that_gives_up_frees_its_place(question):
 
     loop.spawn(crowd()).result()
     assert order == sorted(order) and set(order) == {"a", "c"}
+
+
+def test_no_request_is_sent_on_a_connection_that_llama_cpp_is_closing(question, child):
+    ask(question)
+    route = child.serving(question.route)
+    client = plugins().get_plugin("local").client.signed(route.api_key, route.base_url)
+    answer = loop.spawn(client.get("/models", cast_to=httpx2.Response)).result()
+    assert answer.headers["Connection"] == "close"
 
 
 def test_it_starts_again_after_a_crash(question, child):

@@ -14,6 +14,7 @@ from apps.providers.errors import Failure, ProviderError
 from apps.providers.local.server import Server, context_of
 from apps.providers.plugins.base import Pieces
 from apps.providers.plugins.openai import ChatCompletions
+from apps.providers.plugins.wire import Wire
 from apps.providers.types import Provider, Request, Route
 
 BYTES_A_TOKEN = 3  # on the safe side for English, Spanish and German
@@ -26,6 +27,12 @@ class Local(ChatCompletions):
     def __init__(self) -> None:
         self.server = Server()
         self._turn = asyncio.Lock()
+
+    def build_client(self) -> Wire:
+        import openai
+
+        # llama.cpp offers to keep a connection and then closes it, as the next request is sent.
+        return Wire(openai, openai.AsyncOpenAI, headers={"Connection": "close"})
 
     def knows(self, route: Route) -> bool:
         return True

@@ -50,7 +50,13 @@ async def _drain(chunks: AsyncIterator[bytes]) -> None:
 
 
 class Wire:
-    def __init__(self, sdk: ModuleType, client_class: Any, **options: Any) -> None:
+    def __init__(
+        self,
+        sdk: ModuleType,
+        client_class: Any,
+        headers: dict[str, str] | None = None,
+        **options: Any,
+    ) -> None:
         import httpx2
 
         logging.getLogger(sdk.__name__).setLevel(logging.WARNING)  # its debug log has the prompts
@@ -60,7 +66,7 @@ class Wire:
             mounts={"all://127.0.0.1": None, "all://localhost": None},  # never through a proxy
         )
         close_at_exit(http.aclose)
-        self._sdk = sdk
+        self._sdk, self._headers = sdk, headers or {}
         self._shared = client_class(
             api_key="unset",
             base_url="http://unset.invalid",
@@ -75,7 +81,7 @@ class Wire:
         client = self._shared.with_options(api_key=api_key or "no-key", base_url=base_url)
         # The SDK fills these from ambient variables, which belong to some other program.
         client.organization = client.project = None
-        client._custom_headers = {}
+        client._custom_headers = self._headers
         return client
 
     @contextmanager
