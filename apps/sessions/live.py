@@ -1,7 +1,7 @@
 """The turns that this process is taking, and how other processes reach them.
 
 While any is running, one task renews their leases, looks for Stop requests, and writes out the
-text of those that someone is following from elsewhere.
+text of those that someone is following from elsewhere or that only wait for their verdict.
 """
 
 import asyncio
@@ -41,6 +41,7 @@ class Live:
         self.action = action
         self.pieces: list[str] = []
         self.replied = False
+        self.written = 0  # pieces
         self.ended = False
         self.body: dict[str, Any] | None = None
         self.changed = asyncio.Event()
@@ -48,6 +49,11 @@ class Live:
     @property
     def text(self) -> str:
         return "".join(self.pieces)
+
+    @property
+    def awaits_verdict(self) -> bool:
+        """The learner has read the whole reply, so it must outlive this process."""
+        return self.replied and bool(self.action.in_flight)
 
     def add(self, piece: str) -> None:
         self.pieces.append(piece)
@@ -116,11 +122,13 @@ def _exchange(renew: bool) -> list[int]:
     mine = Turn.objects.filter(status=Turn.Status.RUNNING, holder=this_process())
     if renew:
         mine.filter(pk__in=list(turns)).update(lease_until=timezone.now() + LEASE)
-    rows = _stopped_or_watched(this_process())
-    for turn_id, _stop in rows:
-        if live := turns.get(turn_id):
-            mine.filter(pk=turn_id).update(partial=live.text)
-    return [turn_id for turn_id, stop in rows if stop]
+    stop_wanted = dict(_stopped_or_watched(this_process()))
+    for live in list(turns.values()):
+        count = len(live.pieces)
+        if count > live.written and (live.turn_id in stop_wanted or live.awaits_verdict):
+            mine.filter(pk=live.turn_id).update(partial="".join(live.pieces[:count]))
+            live.written = count
+    return [turn_id for turn_id, stop in stop_wanted.items() if stop]
 
 
 @prepared

@@ -182,6 +182,16 @@ def test_reply_survives_a_closed_tab(learner, provider):
     assert len(said(learner)) == 2
 
 
+def test_a_whole_reply_is_written_out_while_the_evaluator_is_still_at_work(learner, provider):
+    gate = threading.Event()
+    provider.replies("Halves are equal parts.")
+    provider.answers(verdict(), gate=gate)
+    learner.leave_mid_reply("Hello")
+    eventually(lambda: Turn.objects.filter(status="running", partial="Halves are equal parts."))
+    gate.set()
+    assert learner.events("stream", "GET")[-1][1]["step_evaluation"]["applied"]
+
+
 def test_stop_hangs_up_and_keeps_the_partial_reply(learner, provider):
     provider.replies("A limit is the value that f approaches.", stall_after=2)
     provider.answers(verdict(), about="advance")
