@@ -14,12 +14,13 @@ from apps.accounts.models import User
 from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.core.statements import prepared
+from apps.generations.call import Unusable
 from apps.generations.models import Generation, Status
 from apps.generations.prices import Tariff, tariff_of
 from apps.jobs.lifecycle import submit
 from apps.jobs.models import Job
 from apps.jobs.run import Halted, Run
-from apps.providers.errors import NoProvider
+from apps.providers.errors import Failure, NoProvider
 from apps.providers.registry import most_output
 from apps.providers.routes import routes_for
 from apps.providers.types import Route, Usage
@@ -71,7 +72,14 @@ def begin(user: User, meter: str, routes: Sequence[Route], holder: str | None = 
 
 def settle(reservation_id: int, succeeded: bool) -> None:
     """Keep the unit only if the action did not fail and a shared key really worked for it."""
-    reserve.settle(reservation_id, keep=succeeded and bool(_paid_call(reservation_id)))
+    keep = succeeded and bool(_paid_call(reservation_id))
+    reserve.settle(reservation_id, keep, against_cap=not keep and _was_provokable(reservation_id))
+
+
+def _was_provokable(reservation_id: int) -> bool:
+    """Words can bring about these failures at will, and each is billed: no way round the cap."""
+    calls = Generation.objects.filter(reservation=reservation_id, metered=True)
+    return calls.filter(error_code__in=(Failure.REFUSAL, Unusable.CODE)).exists()
 
 
 @prepared

@@ -71,10 +71,11 @@ class Answer(Generic[T]):
 class Unusable(AppError):
     """The model answered, but not with what was asked. `problems` is for the model to mend."""
 
+    CODE = "invalid_answer"
     status = 502
 
     def __init__(self, detail: str, problems: Sequence[str] = ()) -> None:
-        super().__init__("invalid_answer", detail)
+        super().__init__(self.CODE, detail)
         self.problems = list(problems) or [self.detail]
 
 

@@ -1,5 +1,6 @@
 """Settling the actions of jobs, and of processes that died."""
 
+from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -12,6 +13,8 @@ from apps.generations.models import Generation
 from apps.generations.models import Status as CallStatus
 from apps.jobs import signals
 from apps.jobs.models import OPEN, Job, Status
+from apps.providers.errors import NoProvider
+from apps.providers.routes import routes_for
 from apps.quotas import reserve
 from apps.quotas.limits import limits_for
 from apps.quotas.models import Reservation
@@ -34,9 +37,13 @@ def reserve_again(job: Job, **_: Any) -> None:
     if (previous := job.reservation) is None:
         return
     in_flight = Generation.objects.filter(reservation=previous, status=CallStatus.PENDING)
+    limits = limits_for(job.owner, previous.meter) if previous.counted_on else None
     if previous.state == Reservation.State.REFUNDED or in_flight.exists():
-        limits = limits_for(job.owner, previous.meter) if previous.counted_on else None
         job.reservation = reserve.reserve(job.owner, previous.meter, limits, holder="")
+    if limits:
+        with suppress(NoProvider):  # the job may need no further call, and will say so if it does
+            routes = routes_for(job.owner, job.payload.get("provider", "auto"))
+            actions.check_budget(actions.Action(job.owner, routes, limits, previous))
 
 
 @receiver(signals.job_interrupted)

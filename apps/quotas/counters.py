@@ -45,7 +45,7 @@ def today() -> date:
 
 
 def unit_keys(organization_id: int, meter: str, day: date, member_id: int | None) -> list[Key]:
-    """The month's, the day's and, if the member still exists, the member's counter."""
+    """The month's, the day's and, if there is a member, their own counter."""
     keys = [Key(organization_id, meter, f"{day:%Y-%m}"), Key(organization_id, meter, str(day))]
     return [*keys, Key(organization_id, meter, str(day), member_id)] if member_id else keys
 

@@ -34,8 +34,11 @@ def take_unit(reservation: Reservation, limits: Limits) -> None:
             uncounted.update(counted_on=_count(reservation, limits))
 
 
-def settle(reservation_id: int, keep: bool) -> None:
-    """End an action; a second call changes nothing. A refund goes to the day that gave the unit."""
+def settle(reservation_id: int, keep: bool, against_cap: bool = False) -> None:
+    """End an action; a second call changes nothing. A refund goes to the day that gave the unit.
+
+    With `against_cap`, the organization gets its unit back and the member does not.
+    """
     ending = {"state": State.KEPT if keep else State.REFUNDED}
     with transaction.atomic(savepoint=False):
         ended = update(Reservation, ending, id=reservation_id, state=State.OPEN.value)
@@ -47,7 +50,7 @@ def settle(reservation_id: int, keep: bool) -> None:
                 reservation.organization_id,
                 reservation.meter,
                 reservation.counted_on,
-                reservation.user_id,
+                None if against_cap else reservation.user_id,
             ):
                 counters.adjust(key, used=-1)
 

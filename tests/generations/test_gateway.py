@@ -171,6 +171,19 @@ def test_a_failed_job_is_refunded_and_its_retry_is_counted(user, submit, greeter
     assert job.result == {"words": "Hi"} and used(user) == 1
 
 
+def test_a_retry_is_refused_before_it_is_queued_when_the_budget_is_spent(
+    user, submit, greeter, run_jobs
+):
+    greeter.fails(failure="no_credit", times=1)
+    job = submit()
+    run_jobs()
+    Quota.objects.update(monthly_budget=0)
+    with pytest.raises(OverQuota, match="budget"):
+        lifecycle.retry(job)
+    job.refresh_from_db()
+    assert job.status == "failed" and used(user) == 0
+
+
 def test_a_job_cancelled_before_any_call_is_refunded(user, submit, greeter):
     lifecycle.cancel(submit())
     assert used(user) == 0

@@ -89,6 +89,17 @@ def test_a_retry_waits_as_long_as_it_is_told(learner, provider, monkeypatch):
     assert learner.events("open")[-1][1]["ai_error"] is None and 7 in waits
 
 
+def test_refusals_are_refunded_to_the_class_but_are_no_way_round_a_members_cap(learner, provider):
+    learner.quota()
+    Quota.objects.update(member_turns=1)
+    provider.fails(failure="no_credit", times=1)
+    provider.replies("No.", finish="refusal")
+    codes = [learner.events("open")[-1][1]["ai_error_code"] for _ in range(2)]
+    assert codes == ["no_credit", "refusal"]
+    assert learner.post("open").json()["code"] == "daily_quota_exceeded"
+    assert_settled(learner, units=0)
+
+
 def test_an_open_breaker_spares_the_provider(learner, provider):
     provider.fails(status=500)
     codes = [learner.events("open")[-1][1]["ai_error_code"] for _ in range(4)]
