@@ -1,6 +1,8 @@
-"""Small numbers, months and weekdays as people write them in Spanish, English and German."""
+"""Numbers, months and weekdays as people write them in Spanish, English and German."""
 
+import re
 import unicodedata
+from collections.abc import Iterable
 
 
 def fold(text: str) -> str:
@@ -8,9 +10,26 @@ def fold(text: str) -> str:
     return "".join(unicodedata.normalize("NFKD", letter)[0].lower()[0] for letter in text)
 
 
-def _numbered(*languages: str) -> dict[str, int]:
+def any_of(words: Iterable[str]) -> str:
+    return "(?:" + "|".join(sorted(words, key=len, reverse=True)) + ")"
+
+
+def value_of(written: str) -> int:
+    """Of digits, or of what `SPELLED` matches: "mil quinientos", "funfundzwanzig"."""
+    if written.isdecimal():
+        return int(written)
+    total = group = 0
+    for value in (_VALUES[word] for word in re.findall(_WORD, written)):
+        if value >= 1000:
+            total, group = total + (group or 1) * value, 0
+        else:
+            group = (group or 1) * 100 if value == 100 else group + value
+    return total + group
+
+
+def _numbered(*languages: str, step: int = 1) -> dict[str, int]:
     return {
-        word.replace("_", " "): number
+        word.replace("_", " "): number * step
         for words in languages
         for number, spellings in enumerate(words.split(), 1)
         for word in spellings.split("/")
@@ -21,9 +40,28 @@ NUMBERS = _numbered(
     """uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince
     dieciseis diecisiete dieciocho diecinueve veinte veintiuno veintidos veintitres veinticuatro
     veinticinco veintiseis veintisiete veintiocho veintinueve treinta treinta_y_uno""",
-    "one two three four five six seven eight nine ten eleven twelve",
-    "eins/ein zwei drei vier funf sechs sieben acht neun zehn elf zwolf",
+    """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
+    sixteen seventeen eighteen nineteen twenty""",
+    """eins/ein zwei drei vier funf sechs sieben acht neun zehn elf zwolf dreizehn vierzehn funfzehn
+    sechzehn siebzehn achtzehn neunzehn zwanzig einundzwanzig zweiundzwanzig dreiundzwanzig""",
 )
+_VALUES = {
+    **NUMBERS,
+    **_numbered(
+        "diez veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa cien/ciento",
+        "ten twenty thirty forty fifty sixty seventy eighty ninety hundred",
+        "zehn zwanzig dreißig/dreissig vierzig funfzig sechzig siebzig achtzig neunzig hundert",
+        step=10,
+    ),
+    **_numbered(
+        """cien doscientos trescientos cuatrocientos quinientos seiscientos setecientos
+        ochocientos novecientos mil/thousand/tausend""",
+        step=100,
+    ),
+    **dict.fromkeys(["millon", "millones", "million", "millionen"], 1_000_000),
+}
+_WORD = any_of(_VALUES)
+SPELLED = rf"{_WORD}(?:(?:[ -]| y | and |und)?{_WORD}){{0,7}}\b"
 ORDINALS = _numbered(
     "primero",
     """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth

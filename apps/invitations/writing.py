@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from typing import Annotated, Any
 
@@ -14,7 +14,8 @@ from apps.generations.actions import Action
 from apps.generations.call import Answer, Call, Unusable
 from apps.generations.gateway import ask
 from apps.invitations.choices import Section
-from apps.invitations.claims import Readings, backed_by, invented, tied_to
+from apps.invitations.claims.checking import backed_by, invented, tied_to
+from apps.invitations.claims.patterns import Readings
 from apps.invitations.models import Event
 from apps.invitations.placeholders import known_facts, strays_in, with_built_in
 from apps.invitations.sections import (
@@ -66,7 +67,8 @@ class Brief:
 
     sections: list[str]
     given: Readings
-    start: datetime
+    start: datetime | date
+    deadline: date | None
     venue: str
 
     def check(self, texts: Texts) -> None:
@@ -76,7 +78,7 @@ class Brief:
                 problems.append(f"{path}: longer than {longest} characters.")
                 continue
             problems += [f"{path}: {stray} is no placeholder." for stray in strays_in(text)]
-            for fact in invented(text, self.given):
+            for fact in invented(self._tied(path, text), self.given):
                 facts.append(fact)
                 problems.append(f"{path}: the host did not write “{fact}”. Use a placeholder.")
         if facts:
@@ -96,7 +98,8 @@ class Brief:
         if section_of(path) == Section.STORY:  # they may well have met on that day, in that place
             return text
         is_proper_name = " " in self.venue  # "Casa" may be just a word
-        return tied_to(self.start, text.replace(self.venue, "{venue}") if is_proper_name else text)
+        text = text.replace(self.venue, "{venue}") if is_proper_name else text
+        return tied_to(self.start, text, self.deadline)
 
 
 def open_sections(event: Event) -> list[str]:
@@ -159,7 +162,12 @@ def _brief(event: Event, words: Sequence[str]) -> Brief:
     typed += [f"{hotel.name}\n{hotel.note}" for hotel in event.hotels.all()]
     typed += [f"{gift.name}\n{gift.note}" for gift in event.registries.all()]
     typed += [str(row) for row in (*event.sponsors.all(), *event.itinerary.all())]
-    return Brief(open_sections(event), backed_by([*words, *typed]), event.local_start, event.venue)
+    typed += [
+        f"{row.time:%H:%M}" for row in (*event.places.all(), *event.itinerary.all()) if row.time
+    ]
+    typed += [str(n) for n in (event.start.year, event.capacity, guest_count(event)) if n]
+    given = backed_by([*words, *typed])
+    return Brief(open_sections(event), given, event.start, event.rsvp_deadline, event.venue)
 
 
 def _event_data(event: Event, brief: Brief) -> dict[str, Any]:

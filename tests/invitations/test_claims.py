@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.invitations.claims import backed_by, invented, tied_to
+from apps.invitations.claims.checking import backed_by, invented, tied_to
 from apps.invitations.voice import _voice
 
 START = datetime(2027, 6, 12, 17)  # noqa: DTZ001
@@ -24,6 +24,15 @@ START = datetime(2027, 6, 12, 17)  # noqa: DTZ001
         *("um neun beginnt es", "half past six", "el día 15", "on the 15th.", "am 15.6. ab"),
         *("50,- €", "fifteen dollars", "fünfzehn Euro", "un millón de pesos", "el 1 de ago"),
         *("escribe a ana@example.com", "javascript:alert(1)"),
+        *("20 bucks", "CHF 50", "Fr. 50.-", "fünfzig Franken", "dos mil varos", "cuesta cincuenta"),
+        *("25 per person", "gegen acht", "um acht essen wir", "Viertel vor acht", "von 18 bis 22"),
+        *(
+            "a las ocho los esperamos",
+            "de cinco a nueve",
+            "a las ocho menos cuarto",
+            "ocho y media",
+        ),
+        *("half past seven", "a quarter to eight", "seven thirty", "around eight", "8ish", "19h30"),
     ],
 )
 def test_a_fact_that_the_host_did_not_give_is_found(text):
@@ -41,7 +50,9 @@ def test_a_fact_that_the_host_did_not_give_is_found(text):
         *("Abril y Julio se casan", "Un mar de recuerdos", "Una de las mejores noches"),
         *("You may bring a smile", "At one table, all of us", "Wir geben acht", "Mil gracias"),
         *("We fell in love at once.", "Gracias a las dos que me criaron", "On the 15th birthday"),
-        "Today I am 15!",
+        *("Today I am 15!", "At 15, Sofía shines", "From two families, one", "Juntas las dos."),
+        *("After ten years together", "Like a million bucks", "Brillas más que mil soles"),
+        *("Um zwei glückliche Herzen", "Kapitel 3 bis 5", "niños de 3 a 10 años", "de dos en dos"),
         *("Con el Sr. y la Sra. Mora", "This may well be the best day", "Our second may be better"),
     ],
 )
@@ -60,7 +71,11 @@ def test_ordinary_words_are_no_facts(text):
         ("el 14 de febrero", "el día 14"),
         ("a las 7 empieza la cena", "Cenamos a las 7:00 p.m."),
         ("Antwort bis 15.6.", "bis zum 15. Juni"),
-        ("cuesta $1,500.00", "1500 pesos"),
+        ("cuesta $1,500.00", "mil quinientos pesos"),
+        ("cooperación de 200", "$200"),
+        ("CHF 25", "fünfundzwanzig Franken"),
+        ("um 19:45", "Viertel vor acht"),
+        ("6-10pm", "from six until 10 pm"),
         ("tel. +52 55 1234 5678", "(55) 1234-5678"),
         ("https://www.example.com/mesa", "Visita example.com/mesa."),
     ],
@@ -78,6 +93,9 @@ def test_the_hosts_own_fact_may_be_spelled_another_way(host, model):
         ("200 invitados", "$200"),
         ("500 pesos", "500 dólares"),
         ("$1500", "$500"),
+        ("five dollars", "twenty-five dollars"),
+        ("$12.50", "$1250"),
+        ("at 7 pm", "at seven thirty"),
         ("example.com/mesa", "example.com/pagar"),
     ],
 )
@@ -90,6 +108,7 @@ def test_a_similar_fact_is_still_invented(host, model):
     [
         ("El sábado 12 de junio de 2027 a las 5 pm.", "El {date} a las {time}."),
         ("On Saturday, June 12, 2027, at 17:00", "On {date}, at {time}"),
+        ("Nos vemos a las cinco de la tarde", "Nos vemos a las {time}"),
         ("El 12 de junio de 2015, a las 9 pm", "El 12 de junio de 2015, a las 9 pm"),
     ],
 )

@@ -117,6 +117,14 @@ def test_a_changed_time_is_right_with_no_new_generation(api, event, writer, gene
     assert subtitle(api, event) == "En Casa Azul a la 1:00\xa0p.m."
 
 
+def test_the_events_own_figures_need_no_repair(event, writer, generate, job_of):
+    year = event.start.year
+    writer.answers(saying(f"Generación {year}: el 12 de junio a las cinco"), about="hero")
+    job_of(generate())
+    subtitle = versions.draft_of(event).texts["hero.subtitle"]
+    assert subtitle == f"Generación {year}: el {{date}} a las {{time}}"
+
+
 def test_an_invented_fact_gets_one_repair(api, event, writer, generate, job_of):
     writer.answers(saying("Te esperamos a las 9 pm"), about="hero")
     assert job_of(generate())["status"] == "completed"
