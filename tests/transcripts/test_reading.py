@@ -151,6 +151,11 @@ def test_json_lines_survive_a_broken_first_line(broken):
     assert export.skipped.total() == 1
 
 
+def test_messages_are_read_as_other_exporters_name_their_fields():
+    answer = {"role": "assistant", "content": [{"type": "output_text", "text": "Two"}]}
+    assert texts(json.dumps([{"role": "Prompt", "say": "One"}, answer])) == [["One", "Two"]]
+
+
 def test_a_zip_bomb_is_refused_by_its_declared_size():
     bomb = bytearray(zipped({"conversations.json": b"[" + b" " * MB}))
     struct.pack_into("<I", bomb, bomb.rindex(b"PK\x01\x02") + 24, GB + 1)
@@ -221,6 +226,74 @@ def test_gemini_in_another_language_is_read_or_explained():
 def test_labels_are_read_however_they_are_dressed(user, assistant):
     chat = f"{user}\n1/18/2026, 12:20:08 PM\nHi\n\n___\n{assistant}\nHello\n\nPowered by [X](y)\n"
     assert texts(chat) == [["Hi", "Hello"]]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\n\n"])
+@pytest.mark.parametrize(
+    ("user", "assistant"),
+    [
+        ("User: ", "Assistant: "),
+        ("You said: ", "ChatGPT said: "),
+        ("**User:** ", "**GPT-4o**: "),
+        ("Tú: ", "Asistente: "),
+        ("[10:32] Du: ", "[10:33] KI: "),
+        ("Ich:\n", "ChatGPT:\n"),
+        ("## 👤 Usuario\n", "## 🤖 Asistente\n"),
+    ],
+)
+def test_a_label_may_share_its_line_with_the_message(user, assistant, gap):
+    said = ["Why: so?", "```\nUser: a\n```", "And ser?", "So:\nYo: soy\nEl: es"]
+    chat = gap.join(label + text for label, text in zip([user, assistant] * 2, said, strict=True))
+    assert texts(f"# Verbs\n{chat}") == [said]
+
+
+@pytest.mark.parametrize(
+    "quote",
+    [
+        "Parse this:\nUser: hola\nAssistant: buenas",
+        "Parse this:\n\nUser: hola\nAssistant: buenas",
+        "Parse this\n> User: hola\n> Assistant: buenas",
+        "Parse this\n\nHuman: hola\n\nAI: buenas",
+        "Compare\nClaude: long\nGemini: fast\nuser: root",
+        "Send it.\n\nResponse: 200\n\nPrompt: none",
+    ],
+)
+def test_a_quoted_label_does_not_split_its_message(quote):
+    for labels in (["User: ", "Assistant: "], ["You said:\n", "ChatGPT said:\n"]):
+        for at in range(4):
+            said = [quote if number == at else "Fine." for number in range(4)]
+            turns = (label + text for label, text in zip(labels * 2, said, strict=True))
+            assert texts("\n\n".join(turns)) == [said]
+
+
+@pytest.mark.parametrize(
+    "chat",
+    [
+        "**User:** Ana\n**Model:** GPT-5\n\n## Prompt:\nOne\n## Response:\nTwo",
+        "Skip to content\nChatGPT\nNew chat\nYou said:\nOne\nChatGPT said:\nTwo",
+        "ChatGPT\nYou: One\nChatGPT:\nTwo",
+        "User:\nOne\nassistant: Two",
+        "**User: One**\n**Assistant: Two**",
+    ],
+)
+def test_what_stands_above_the_first_message_is_dropped(chat):
+    assert texts(chat) == [["One", "Two"]]
+
+
+def test_one_label_in_other_text_is_no_chat():
+    assert "conversations" in refusal("Notes\nUser: root\nResponse time: 3 ms")
+    assert "conversations" in refusal("Ana: Why?\nChatGPT: Because.")
+    assert texts("User: Why?") == [["Why?"]]
+
+
+@pytest.mark.parametrize("second", [{}, {"parent_message_uuid": "a"}])
+def test_a_claude_message_without_a_date_or_a_parent_keeps_its_place(second):
+    messages = [
+        {"uuid": "a", "sender": "human", "text": "One", "created_at": "2026-01-01T10:00:00Z"},
+        {"uuid": "b", "sender": "assistant", "text": "Two", **second},
+        {"uuid": "c", "sender": "human", "text": "Three", "created_at": "2026-01-01T10:01:00Z"},
+    ]
+    assert texts(json.dumps([{"chat_messages": messages}])) == [["One", "Two", "Three"]]
 
 
 def test_a_fence_is_closed_only_by_its_own_kind():

@@ -12,6 +12,7 @@ from apps.core.quoting import storable
 
 Json = dict[str, Any]
 USER, ASSISTANT = "user", "assistant"
+_TEXT_BLOCKS = ("text", "input_text", "output_text")
 _YEAR_3000 = 32_503_680_000
 
 
@@ -99,7 +100,7 @@ def joined(parts: Iterable[object]) -> str:
 
 def text_blocks(blocks: object) -> str:
     typed = ((string(block.get("type")).strip().lower(), block) for block in objects(blocks))
-    return joined(block.get("text") for kind, block in typed if kind == "text")
+    return joined(block.get("text") for kind, block in typed if kind in _TEXT_BLOCKS)
 
 
 def seconds(moment: object) -> float:

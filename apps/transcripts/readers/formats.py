@@ -103,7 +103,7 @@ def _read_json_lines(text: IO[str]) -> Generator[Chat | Skip, None, bool]:
 def _parsed(line: str) -> Any:
     check_size(line)
     try:
-        return json.loads(line)
+        return json.loads(line, strict=False)
     except (ValueError, RecursionError):
         return None
 

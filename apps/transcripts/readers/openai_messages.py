@@ -8,19 +8,24 @@ from apps.transcripts.readers.chat import (
     Skip,
     Source,
     chat_of,
+    fields,
     objects,
     string,
     text_blocks,
 )
 
-_ROLES = {"user": USER, "human": USER, "assistant": ASSISTANT, "ai": ASSISTANT}
+_ROLES = {
+    **dict.fromkeys(["user", "human", "prompt"], USER),
+    **dict.fromkeys(["assistant", "ai", "model", "response"], ASSISTANT),
+}
 
 
 def read(record: Json) -> Chat | Skip:
     if not isinstance(record["messages"], list):
         return Skip.BROKEN
     messages = map(role_and_text, objects(record["messages"]))
-    return chat_of(Source.MESSAGES, record.get("title"), messages, started=record.get("date"))
+    title = record.get("title") or fields(record.get("metadata")).get("title")
+    return chat_of(Source.MESSAGES, title, messages, started=record.get("date"))
 
 
 def is_message(record: object) -> bool:
@@ -29,5 +34,6 @@ def is_message(record: object) -> bool:
 
 def role_and_text(message: Json) -> tuple[str | None, str]:
     role = string(message.get("role") or message.get("author")).lower()
-    content = message.get("content", message.get("text"))  # `text` is how a dry run prints it
+    # `text` is how a dry run prints it, and `say` how some browser exporters do.
+    content = message.get("content", message.get("text", message.get("say")))
     return _ROLES.get(role), string(content) or text_blocks(content)

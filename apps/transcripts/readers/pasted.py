@@ -5,86 +5,74 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from apps.transcripts.readers.chat import ASSISTANT, USER, Chat, Skip, Source, chat_of
+from apps.transcripts.readers.speakers import EXCHANGE, Label, label_in, speaking
 
-_LABELS = {
-    **dict.fromkeys(["user", "you", "prompt", "you said", "dijiste", "du hast gesagt"], USER),
-    **dict.fromkeys(["assistant", "chatgpt", "claude", "gemini", "response"], ASSISTANT),
-    **dict.fromkeys(["chatgpt said", "chatgpt dijo", "chatgpt hat gesagt"], ASSISTANT),
-    **dict.fromkeys(["claude said", "gemini said", "copilot said"], ASSISTANT),
-}
-_LABEL = re.compile(r"#* ?(?:\*\*|__)?([A-Za-z ]+?) ?:?(?:\*\*|__)?:?")
-_EXCHANGE = "exchange"  # a section that holds a quoted question and then its answer
-_EXCHANGE_HEADING = re.compile(r"## chat-\d+")
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _DATE = r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4},?[ T]\d{1,2}:\d\d(?::\d\d)?(?: ?[APap]\.? ?[Mm]\.?)?$"
-_STRAIGHT_AFTER_LABEL = re.compile(rf"{_DATE}|Thought for|Pensado durante")
-_SOON_AFTER_LABEL = re.compile(rf"{_DATE}|(?:Thought for|Pensado durante) \d.{{0,25}}$")
+_THOUGHT = "Thought for|Pensado durante|Nachgedacht für"
+_STRAIGHT_AFTER_LABEL = re.compile(rf"{_DATE}|{_THOUGHT}")
+_SOON_AFTER_LABEL = re.compile(rf"{_DATE}|(?:{_THOUGHT}) \d.{{0,25}}$")
 _RULE = re.compile(r"-{3,}$|_{3,}$")
 _BACK_TO_TOP = re.compile(r"#+ \[top\]\(")
 _FOOTER = re.compile(
-    r"Powered by \[|ChatGPT (?:can make mistakes|puede cometer errores|kann Fehler machen)"
+    r"Powered by \["
+    r"|(?:ChatGPT|Claude|Gemini) (?:can make mistakes|puede cometer errores|kann Fehler machen)"
 )
 
 
-def read(lines: Iterable[str]) -> Chat | Skip | None:
-    """None if no line is a role label."""
-    title, sections = _sections(lines)
-    if not sections:
+def read(text: Iterable[str]) -> Chat | Skip | None:
+    """None if no line says who speaks."""
+    lines = [line.rstrip("\n") for line in text]
+    _drop_blank_start(lines)
+    _drop_last(lines, _FOOTER)
+    prose = list(_outside_code(lines))
+    if not (labels := speaking(list(_labels(lines, prose)))):
         return None
-    _drop_last(sections[-1][1], _FOOTER)
-    messages = (said for role, body in sections for said in _messages(role, body))
+    above = (lines[number] for number in prose if number < labels[0].line)
+    title = next((line[2:] for line in above if line.startswith("# ")), "")
+    ends = [label.line for label in labels[1:]] + [len(lines)]
+    messages = (
+        said
+        for label, end in zip(labels, ends, strict=True)
+        for said in _messages(label, lines[label.line + 1 : end])
+    )
     return chat_of(Source.TEXT, title, messages)
 
 
-def _sections(lines: Iterable[str]) -> tuple[str, list[tuple[str, list[str]]]]:
-    title, style = "", ""
-    sections: list[tuple[str, list[str]]] = []
-    for line, in_code in _fenced(lines):
-        role, its_style = ("", "") if in_code else _label(line)
-        # A lone "response" or "user:" is ordinary text, unless the first label was like that too.
-        if role and (style in ("", its_style) or (style, its_style) == ("lower", "label")):
-            style = style or its_style
-            sections.append((role, []))
-        elif sections:
-            sections[-1][1].append(line)
-        elif not title and not in_code and line.startswith("# "):
-            title = line[2:]
-    return title, sections
-
-
-def _fenced(lines: Iterable[str]) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it belongs to a code fence."""
+def _outside_code(lines: list[str]) -> Iterator[int]:
     fence = ""
-    for line in lines:
+    for number, line in enumerate(lines):
         bare = line.strip()
-        if not fence and (opening := _FENCE.match(bare)):
-            fence = opening[0]
-        elif bare.startswith(fence) and not bare.strip(fence[:1]):
+        if not fence:
+            yield number
+            label = label_in(bare) if "```" in bare else None  # code may open on a label's line
+            opening = _FENCE.match(label.text if label else bare)
+            fence = opening[0] if opening else ""
+        elif bare.startswith(fence) and not bare.strip(fence[0]):
             fence = ""
-        yield line.rstrip("\n"), bool(fence)
 
 
-def _label(line: str) -> tuple[str, str]:
-    """The role that this line announces, and the style in which it does."""
-    bare = _spaced(line) if len(line) < 80 else ""
-    if _EXCHANGE_HEADING.fullmatch(bare):
-        return _EXCHANGE, _EXCHANGE
-    if found := _LABEL.fullmatch(bare):
-        return _LABELS.get(found[1].lower(), ""), "lower" if found[1].islower() else "label"
-    return "", ""
+def _labels(lines: list[str], prose: list[int]) -> Iterator[Label]:
+    for number in prose:
+        if label := label_in(lines[number], number):
+            above = [line.strip() for line in lines[max(0, number - 2) : number]]
+            introduced = "".join(above).endswith(":")
+            yield label._replace(tight=any(above[-1:]), introduced=introduced)
 
 
-def _messages(role: str, body: list[str]) -> Iterator[tuple[str, str]]:
-    if role == _EXCHANGE:
+def _messages(label: Label, body: list[str]) -> Iterator[tuple[str, str]]:
+    if label.role == EXCHANGE:
         _drop_last(body, _BACK_TO_TOP)
     _drop_last(body, _RULE)
-    if body and _STRAIGHT_AFTER_LABEL.match(_spaced(body[0])):
+    if label.text:
+        body.insert(0, label.text)
+    elif body and _STRAIGHT_AFTER_LABEL.match(_spaced(body[0])):
         del body[0]
     _drop_blank_start(body)
     if len(body) > 1 and _SOON_AFTER_LABEL.match(_spaced(body[0])):
         del body[0]
-    if role != _EXCHANGE:
-        yield role, "\n".join(body)
+    if label.role != EXCHANGE:
+        yield label.role, "\n".join(body)
         return
     question = list(takewhile(lambda line: line.startswith(">"), body))
     yield USER, "\n".join(line[1:].removeprefix(" ") for line in question)

@@ -52,7 +52,7 @@ def no_chats() -> AppError:
         "no_conversations",
         _(
             "No conversations were found. Add an export from ChatGPT, Claude, Gemini or "
-            "Open WebUI, or text in which lines such as “User” and “Assistant” say who speaks."
+            "Open WebUI, or text in which labels such as “User:” and “Assistant:” say who speaks."
         ),
     )
 
