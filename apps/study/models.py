@@ -70,9 +70,9 @@ class Card(Owned):
         ]
         indexes = [
             models.Index(fields=["owner", "status", "due_on", "id"]),
-            models.Index(fields=["project", "status", "due_on", "id"]),
+            models.Index(fields=["project", "status", "due_on", "id", "stability"]),
             models.Index(fields=["project", "status", "id"]),
-            models.Index(fields=["project", "status", "subtopic"]),
+            models.Index(fields=["project", "status", "subtopic", "id"]),
             models.Index(fields=["project", "answer_key"]),
             models.Index(
                 fields=["owner", "status", "again_at"],
@@ -141,6 +141,13 @@ class Graded(models.Model):
         return lost and bool(self.answer) and not self.appealed
 
 
+# "correct" comes only from rules or a real model, so a self-graded answer never passes.
+PASSED = Q(delayed=True, verdict="correct", rating__gt=Rating.AGAIN.value)
+FORGOTTEN = Q(delayed=True, rating__isnull=False) & (
+    Q(rating=Rating.AGAIN.value) | Q(verdict="wrong")
+)
+
+
 class Review(Owned, Graded):
     """An answer to a card. It is open until it has a rating."""
 
@@ -163,7 +170,14 @@ class Review(Owned, Graded):
         ]
         indexes = [
             models.Index(fields=["owner", "day"]),
-            models.Index(fields=["project", "subtopic", "delayed", "verdict", "rating"]),
+            *(
+                models.Index(fields=["project", "subtopic", "id"], condition=rows, name=name)
+                for name, rows in [
+                    ("rated_reviews", Q(rating__isnull=False)),
+                    ("passed_reviews", PASSED),
+                    ("forgotten_reviews", FORGOTTEN),
+                ]
+            ),
             models.Index(fields=["owner"], condition=Q(rating=None), name="open_reviews"),
         ]
 

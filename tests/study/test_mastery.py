@@ -1,7 +1,9 @@
 import pytest
+from django.db import connection
 
 from apps.projects.profile import first_method, profile_of
 from apps.projects.syllabus import replace_syllabus
+from apps.study.progress.mastery import mastery_map
 
 pytestmark = pytest.mark.usefixtures("clock")
 
@@ -69,6 +71,24 @@ def test_a_later_miss_is_shown_beside_the_claim(api, project, claims, make_card,
     assert (claims()["Adding"]["level"], claims()["Adding"]["slipping"]) == ("retained", True)
     evidence = api.get(f"/api/projects/{project.pk}/mastery/evidence?subtopic=adding").json()
     assert [row["answer"] for row in evidence["retained"] + evidence["reviews"]] == ["3/4", "1"]
+    assert evidence["counts"] == {"attempts": 2, "shown": 0, "retained": 1, "cards": 1}
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite counts its own steps.")
+def test_the_map_takes_no_more_steps_for_more_cards_and_reviews(project, make_card, review, clock):
+    def add_and_count(numbers):
+        cards = [make_card(f"Sum {n}?", "7", f"Unit {n % 2}") for n in numbers]
+        clock(days=2)
+        for number, card in enumerate(cards):
+            review(card.pk, "7" if number % 3 else "8")
+        mastery_map(project)  # the first run prepares its statements
+        steps = []
+        connection.connection.set_progress_handler(lambda: steps.append(1), 1)
+        mastery_map(project)
+        connection.connection.set_progress_handler(None, 1)
+        return len(steps)
+
+    assert add_and_count(range(6)) == add_and_count(range(6, 24))
 
 
 def test_the_best_method_is_named_only_with_enough_cards(

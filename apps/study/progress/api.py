@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -10,6 +9,7 @@ from apps.core.choices import Method
 from apps.sessions.models import Turn
 from apps.study.access import ProjectView, StudyView
 from apps.study.progress import activity, mastery
+from apps.study.progress.evidence import evidence_for
 from apps.study.progress.methods import recall_by_method
 from apps.study.questions.api import TestQuestionSerializer
 from apps.study.reviews.api import ReviewSerializer
@@ -19,10 +19,6 @@ class ClaimSerializer(serializers.Serializer[Any]):
     subtopic = serializers.CharField()
     level = serializers.ChoiceField(mastery.Level.choices)
     slipping = serializers.BooleanField()
-    attempts = serializers.IntegerField()
-    shown = serializers.IntegerField()
-    retained = serializers.IntegerField()
-    cards = serializers.IntegerField()
 
 
 class MasteryMapSerializer(serializers.Serializer[Any]):
@@ -41,7 +37,15 @@ class TurnEvidenceSerializer(serializers.Serializer[Turn]):
     created_at = serializers.DateTimeField()
 
 
+class EvidenceCountsSerializer(serializers.Serializer[Any]):
+    attempts = serializers.IntegerField()
+    shown = serializers.IntegerField()
+    retained = serializers.IntegerField()
+    cards = serializers.IntegerField()
+
+
 class EvidenceSerializer(serializers.Serializer[Any]):
+    counts = EvidenceCountsSerializer()
     retained = ReviewSerializer(many=True)
     shown = TurnEvidenceSerializer(many=True)
     turns = TurnEvidenceSerializer(many=True)
@@ -87,11 +91,8 @@ class Evidence(ProjectView):
     @extend_schema(parameters=[EvidenceQuery], responses=EvidenceSerializer)
     def get(self, request: Request, project_id: int) -> Response:
         """The latest answers behind one subtopic's level."""
-        project = self.get_object()
-        claim = mastery.claim_about(project, self.query(EvidenceQuery)["subtopic"])
-        if claim is None:
-            raise Http404
-        return Response(EvidenceSerializer(mastery.evidence_for(project, claim)).data)
+        found = evidence_for(self.get_object(), self.query(EvidenceQuery)["subtopic"])
+        return Response(EvidenceSerializer(found).data)
 
 
 class Progress(StudyView):

@@ -1,23 +1,27 @@
-"""The mastery map: what a learner has shown of each subtopic, and the words that prove it."""
+"""The mastery map: what a learner has shown of each subtopic."""
 
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db import models
-from django.db.models import Count, Max, Q, QuerySet
+from django.db import connection, models
+from django.db.models import Max, Q, QuerySet
 from django.utils.translation import pgettext_lazy
 
 from apps.projects.models import Project
-from apps.sessions.models import Turn
-from apps.study.models import Card, PracticeAnswer, Review
+from apps.study.models import FORGOTTEN, PASSED, Card, PracticeAnswer, Review
 from apps.study.progress.lessons import attempts
-from apps.study.reviews.schedule import Rating
 
-# "correct" comes only from rules or a real model, so a self-graded answer never passes.
-PASSED = Q(delayed=True, verdict=Review.Verdict.CORRECT, rating__gt=Rating.AGAIN)
-_FORGOTTEN = Q(delayed=True) & (Q(rating=Rating.AGAIN) | Q(verdict=Review.Verdict.WRONG))
-_SHOWN = ~Q(evidence="")
-_LATEST = 5
+SHOWN = ~Q(evidence="")
+# GROUP BY would read every row. This hops through an index from one subtopic to the next.
+_LATEST_BY_SUBTOPIC = """
+    WITH RECURSIVE titles(title) AS (
+        SELECT MIN(subtopic) FROM ({rows}) r
+        UNION ALL
+        SELECT (SELECT MIN(subtopic) FROM ({rows}) r WHERE subtopic > title)
+        FROM titles WHERE title IS NOT NULL)
+    SELECT title, (SELECT MAX(id) FROM ({rows}) r WHERE subtopic = title)
+    FROM titles WHERE title IS NOT NULL
+"""
 
 
 class Level(models.TextChoices):
@@ -31,20 +35,15 @@ class Level(models.TextChoices):
 class Claim:
     subtopic: str  # empty for work that belongs to none
     spellings: set[str] = field(default_factory=set)
-    attempts: int = 0
-    shown: int = 0
-    retained: int = 0
-    cards: int = 0
-    last_passed: int = 0  # the ids of reviews, which run in time order
-    last_forgotten: int = 0
+    latest: dict[str, int] = field(default_factory=dict)  # by kind of row; ids run in time order
 
     @property
     def level(self) -> Level:
-        if self.retained:
+        if "passed" in self.latest:
             return Level.RETAINED
-        if self.shown:
+        if "shown" in self.latest:
             return Level.SHOWN
-        return Level.PRACTISED if self.attempts else Level.NEW
+        return Level.PRACTISED if self.latest.keys() & {"turn", "test", "review"} else Level.NEW
 
     @property
     def height(self) -> int:
@@ -53,81 +52,55 @@ class Claim:
     @property
     def slipping(self) -> bool:
         """Shown or retained once, but its latest delayed review was missed."""
-        return bool(self.shown or self.retained) and self.last_forgotten > self.last_passed
-
-
-@dataclass(frozen=True)
-class Evidence:
-    """The latest answers behind each level of a claim."""
-
-    retained: list[Review]
-    shown: list[Turn]
-    turns: list[Turn]
-    reviews: list[Review]
-    test_answers: list[PracticeAnswer]
+        missed = self.latest.get("forgotten", 0) > self.latest.get("passed", 0)
+        return missed and self.level in (Level.SHOWN, Level.RETAINED)
 
 
 def mastery_map(project: Project) -> list[Claim]:
     """The syllabus in order, then whatever else was studied."""
+    reviews = Review.objects.filter(project=project)
+    kinds = {
+        "listed": project.subtopics.values_list("title", "pk"),
+        "turn": _grouped(attempts(project.pk)),
+        "shown": _grouped(attempts(project.pk).filter(SHOWN)),
+        "card": _hopped(active_cards(project)),
+        "test": _grouped(graded_answers(project)),
+        "review": _hopped(rated_reviews(project)),
+        "passed": _hopped(reviews.filter(PASSED)),
+        "forgotten": _hopped(reviews.filter(FORGOTTEN)),
+    }
     claims: dict[str, Claim] = {}
-    for rows in _tallies(project):
-        for row in rows:
-            title = row.pop("subtopic")
+    for kind, rows in kinds.items():
+        for title, latest in rows:
             claim = claims.setdefault(title.casefold(), Claim(title))
             claim.spellings.add(title)
-            for name, number in row.items():
-                merged = max if name.startswith("last_") else sum
-                setattr(claim, name, merged([getattr(claim, name), number or 0]))
+            claim.latest[kind] = max(latest, claim.latest.get(kind, 0))
     return sorted(claims.values(), key=lambda claim: not claim.subtopic)
 
 
-def _tallies(project: Project) -> list[Any]:
-    every = Count("pk")
-    return [
-        [{"subtopic": title} for title in project.subtopics.values_list("title", flat=True)],
-        _by_subtopic(attempts(project.pk), attempts=every, shown=Count("pk", filter=_SHOWN)),
-        _by_subtopic(project.cards.filter(status=Card.Status.ACTIVE), cards=every),
-        _by_subtopic(_test_answers(project), attempts=every),
-        _by_subtopic(
-            _reviews(project),
-            attempts=every,
-            retained=Count("pk", filter=PASSED),
-            last_passed=Max("pk", filter=PASSED),
-            last_forgotten=Max("pk", filter=_FORGOTTEN),
-        ),
-    ]
+def _grouped(rows: QuerySet[Any]) -> Any:
+    return rows.values_list("subtopic").annotate(Max("pk")).order_by("subtopic")
 
 
-def _by_subtopic(rows: QuerySet[Any], **numbers: Any) -> Any:
-    return rows.values("subtopic").annotate(**numbers).order_by("subtopic")
+def _hopped(rows: QuerySet[Any]) -> Any:
+    """The same for cards and reviews, which come by the thousand and have an index for it."""
+    sql, params = rows.values("subtopic", "id").query.sql_with_params()
+    with connection.cursor() as cursor:
+        cursor.execute(_LATEST_BY_SUBTOPIC.format(rows=sql), params * 3)
+        return cursor.fetchall()
 
 
-def _reviews(project: Project) -> QuerySet[Review]:
+def active_cards(project: Project) -> QuerySet[Card]:
+    return project.cards.filter(status=Card.Status.ACTIVE)
+
+
+def rated_reviews(project: Project) -> QuerySet[Review]:
     return Review.objects.filter(project=project, rating__isnull=False)
 
 
-def _test_answers(project: Project) -> QuerySet[PracticeAnswer]:
+def graded_answers(project: Project) -> QuerySet[PracticeAnswer]:
     graded = PracticeAnswer.objects.filter(project=project, test__graded_at__isnull=False)
     return graded.exclude(answer="")
-
-
-def claim_about(project: Project, subtopic: str) -> Claim | None:
-    same = (c for c in mastery_map(project) if c.subtopic.casefold() == subtopic.casefold())
-    return next(same, None)
-
-
-def evidence_for(project: Project, claim: Claim) -> Evidence:
-    def latest(rows: QuerySet[Any]) -> list[Any]:
-        return list(rows.filter(subtopic__in=claim.spellings).order_by("-pk")[:_LATEST])
-
-    turns = attempts(project.pk).select_related("user_message")
-    return Evidence(
-        retained=latest(_reviews(project).filter(PASSED)),
-        shown=latest(turns.filter(_SHOWN)),
-        turns=latest(turns.exclude(_SHOWN)),
-        reviews=latest(_reviews(project).exclude(PASSED)),
-        test_answers=latest(_test_answers(project)),
-    )
 
 
 def tally(claims: list[Claim]) -> list[tuple[Level, int]]:

@@ -1,6 +1,6 @@
 from datetime import date
 
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.formats import date_format
 
@@ -11,6 +11,7 @@ from apps.projects.models import Project
 from apps.projects.profile import ENOUGH_REVIEWS
 from apps.study.access import own
 from apps.study.progress import activity, mastery
+from apps.study.progress.evidence import evidence_for
 from apps.study.progress.methods import recall_by_method
 from apps.study.reviews.outlook import outlook
 
@@ -68,8 +69,6 @@ def mastery_map(request: UserRequest, project_id: int) -> HttpResponse:
 
 def evidence(request: UserRequest, project_id: int) -> HttpResponse:
     project = own(request, Project, project_id)
-    claim = mastery.claim_about(project, request.GET.get("subtopic", ""))
-    if claim is None:
-        raise Http404
-    context = {"project": project, "claim": claim, "evidence": mastery.evidence_for(project, claim)}
+    found = evidence_for(project, request.GET.get("subtopic", ""))
+    context = {"project": project, "claim": found.claim, "evidence": found}
     return render(request, "study/evidence.html", context)
