@@ -94,3 +94,24 @@ def test_no_file_crashes_the_reader(text):
         assert read_cards(text.encode()).entries
     except AppError as refused:
         assert refused.detail
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Word,English\ngato,cat\n",
+        "Vocabulary\n\nNo.;Spanish;English\n1;gato;cat\n",
+        "Translation,Spanish\ncat,gato\n",
+        "```csv\ngato,cat\n```\n",
+        "| Concept | Answer |\n|:---|---|\n| gato | cat |\n",
+    ],
+)
+def test_no_heading_or_markup_becomes_a_card(text):
+    table = read_cards(text.encode())
+    assert [(entry.draft.front, entry.draft.back) for entry in table.entries] == [("gato", "cat")]
+    assert table.problems == []
+
+
+def test_a_header_without_questions_is_refused():
+    with pytest.raises(AppError, match="no column of questions"):
+        read_cards(b"back,tags\ncat,nouns\n")

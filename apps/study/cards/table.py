@@ -25,9 +25,11 @@ _HEADER_WITHIN = 10
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
 _NAMES = {
     "front": """front question term word prompt text cloze frente anverso pregunta termino palabra
-        texto vorderseite frage begriff wort""",
+        texto vorderseite frage begriff wort concept concepto konzept vocabulary vocabulario
+        vokabel questions preguntas fragen""",
     "back": """back answer definition translation meaning reverso dorso respuesta definicion
-        traduccion significado ruckseite rueckseite antwort ubersetzung uebersetzung bedeutung""",
+        traduccion significado ruckseite rueckseite antwort ubersetzung uebersetzung bedeutung
+        answers respuestas antworten""",
     "extra": "extra back-extra note notes example nota notas ejemplo notiz notizen beispiel",
     "tags": "tags tag etiquetas etiqueta schlagworter schlagwoerter schlagworte",
     "subtopic": "subtopic topic subtema tema unterthema thema",
@@ -36,8 +38,10 @@ _NAMES = {
 }
 _COLUMN_NAMED = {name: column for column, names in _NAMES.items() for name in names.split()}
 _DIRECTIVE = re.compile(
-    r"(?:#(separator|html|tags|columns|deck|notetype|\w+ column):|(sep)=)(.*)\n"
+    r"\n*(?:#(separator|html|tags|columns|deck|notetype|\w+ column):|(sep)=)(.*)\n"
 )
+_FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)  # as copied from a chat
+_TABLE_RULE = re.compile(r"\|?(?::?-{3,}:?\|)+:?-{3,}:?")  # under a Markdown table's header
 _LINE_BREAK = re.compile(r"<br\s*/?>|</?(?:div|p|li)\b[^<>]*>", re.IGNORECASE)
 _ELEMENT = re.compile(r"</?[A-Za-z][^<>]*>")
 
@@ -67,7 +71,8 @@ class Table:
 
 def read_cards(data: bytes) -> Table:
     """Every row becomes cards or a problem that names it; a file with no card is refused."""
-    directives, text = _directives(_decoded(data))
+    text = _decoded(data)
+    directives, text = _directives("".join(m.groups()) if (m := _FENCED.fullmatch(text)) else text)
     rows = list(islice(_rows(text, _separator(text, directives)), MOST_CARDS + _HEADER_WITHIN + 1))
     columns, width, first = _layout(rows, directives)
     above = _("This row stands above the column names, so it was taken for a title.")
@@ -105,7 +110,7 @@ def _directives(text: str) -> tuple[dict[str, str], str]:
     found, position, lines = {}, 0, 0
     while match := _DIRECTIVE.match(text, position):
         found[match[1] or "separator"] = match[3]
-        position, lines = match.end(), lines + 1
+        position, lines = match.end(), lines + match[0].count("\n")
     return found, "\n" * lines + text[position:]
 
 
@@ -117,7 +122,7 @@ def _rows(text: str, separator: str) -> Iterator[Row]:
             cells = [cell.strip() for cell in cells]
             while cells and not cells[-1]:
                 cells.pop()
-            if cells:
+            if cells and not _TABLE_RULE.fullmatch("|".join(cells)):
                 yield Row(number, cells)
     except csv.Error:
         detail = _("A quotation mark is not closed or is out of place. Save the file as CSV again.")
@@ -149,8 +154,16 @@ def _header(rows: list[Row]) -> tuple[int, Columns] | None:
     for index, row in enumerate(rows[:_HEADER_WITHIN]):
         names = [_COLUMN_NAMED.get(slugify(cell[:40])) for cell in row.cells]
         columns = {name: names.index(name) for name in names if name}
-        if index == 0 and names[:2] == ["language", "language"]:
-            return index, {**columns, "front": 0, "back": 1}
+        gaps_follow = any(cloze.has_opening(below.cells[0]) for below in rows[index + 1 :][:1])
+        if len(names) == 1 and not gaps_follow:  # a title, such as "Vocabulary"
+            continue
+        languages = [at for at, name in enumerate(names) if name == "language"]
+        unnamed = [side for side in ("front", "back") if side not in columns]
+        if all(len(title.cells) == 1 for title in rows[:index]):
+            if 0 < len(unnamed) <= len(languages):
+                return index, columns | dict(zip(unnamed, languages, strict=False))
+            if "back" in columns and len(columns) > 1 and all(names):
+                return index, columns
         if "front" in columns and ("back" in columns or len(columns) == len(names)):
             above = [row for row in rows[:index] if len(row.cells) >= max(2, len(names))]
             return (index, columns) if len(above) < 3 else None
@@ -163,6 +176,9 @@ def _layout(rows: list[Row], directives: dict[str, str]) -> tuple[Columns, int, 
         return _anki_columns(directives), max((len(row.cells) for row in rows), default=0), 0
     if header := _header(rows):
         index, columns = header
+        if "front" not in columns:
+            detail = _("This file has no column of questions. Add one, and name it front.")
+            raise AppError("no_header", detail)
         return columns, len(rows[index].cells), index + 1
     widths = Counter(len(row.cells) for row in rows)
     usual = max(widths, key=lambda width: (widths[width], -width), default=2)
