@@ -1,7 +1,7 @@
 """Cheaper queries, for the few that every turn runs.
 
 Building a query costs the ORM several times what it costs the database to run it, and a turn
-runs some forty. Nothing else needs this module.
+runs some forty. Little else needs this module.
 """
 
 from collections.abc import Callable, Mapping

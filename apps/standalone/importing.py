@@ -6,12 +6,14 @@ the verdicts and mistakes from which mastery and reviews are made.
 
 from collections import defaultdict
 from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
+from apps.core import statements
 from apps.core.errors import TooLarge
 from apps.projects.models import Project
 from apps.sessions.models import Message, Rating, Session
@@ -19,9 +21,12 @@ from apps.standalone import archive
 from apps.standalone.models import ProjectOrigin, SessionOrigin
 
 MOST_PROJECTS, MOST_SESSIONS, MOST_MESSAGES = 500, 2000, 50_000
-_BATCH = 500
 _STATE = {"method", "lang", "cycle_step", "cycle_count", "subtopic", "difficulty"}
 _STATE |= {"summaries", "proposal"}
+# Built by the ORM, the statements for 50,000 messages would hold SQLite's one lock for seconds.
+_ADD_MESSAGE = f"""INSERT INTO {Message._meta.db_table}
+    (session_id, role, content, finish, cycle, step, created_at)
+    VALUES (%s, %s, %s, %s, %s, %s, %s)"""
 
 
 @dataclass
@@ -32,37 +37,57 @@ class Imported:
     already_there: int = 0
 
 
-@dataclass
+class _Arrival(NamedTuple):
+    """A session of the file, as the rows that it may become."""
+
+    project_uid: str
+    uid: str
+    state: dict[str, Any]
+    said: list[tuple[str, str]]
+    messages: list[tuple[Any, ...]]
+    rating: dict[str, Any] | None
+
+
+@dataclass(eq=False)
 class _Copy:
     """What the account holds of one session."""
 
-    pk: int | None = None
+    pk: int = 0
     said: list[tuple[str, str]] = field(default_factory=list)
     rated: bool = False
 
-    def agrees_with(self, session: archive.Session) -> bool:
-        pairs = zip(self.said, session.messages, strict=False)
-        return all(said == (message.role, message.content) for said, message in pairs)
+    def agrees_with(self, session: _Arrival) -> bool:
+        return self.said[: len(session.said)] == session.said[: len(self.said)]
 
-    def holds_all_of(self, session: archive.Session) -> bool:
-        return len(self.said) >= len(session.messages) and (self.rated or not session.rating)
+    def holds_all_of(self, session: _Arrival) -> bool:
+        return len(self.said) >= len(session.said) and (self.rated or not session.rating)
+
+
+class _Change(NamedTuple):
+    copy: _Copy
+    session: _Arrival
+    messages: list[tuple[Any, ...]]
+    rating: dict[str, Any] | None
 
 
 def import_archive(user: User, content: bytes) -> Imported:
-    """All of the file or none of it."""
+    """All of the file or none of it. Turns wait for the transaction, so it is prepared first."""
     projects = archive.read_archive(content).projects
     _check_size(projects)
-    imported = Imported()
+    arrivals = [_arrival(project, session) for project in projects for session in project.sessions]
     with transaction.atomic():
         User.objects.select_for_update().get(pk=user.pk)  # two imports at once would both add
-        origins = ProjectOrigin.objects.filter(project__owner=user)
+        origins = ProjectOrigin.objects.filter(
+            project__owner=user, uid__in=[project.uid for project in projects]
+        )
         known = dict(origins.values_list("uid", "project"))
-        for project in projects:
-            if project.uid not in known:
-                known[project.uid] = _add_project(user, project)
-                imported.projects += 1
-            _merge_sessions(user, known[project.uid], project.sessions, imported)
-    return imported
+        added = _add_projects(user, [project for project in projects if project.uid not in known])
+        project_ids = known | added
+        changes = _changes(arrivals, project_ids)
+        _add_sessions(user, project_ids, changes)
+        _bring_up_to_date(changes)
+    messages = sum(len(change.messages) for change in changes)
+    return Imported(len(added), len(changes), messages, len(arrivals) - len(changes))
 
 
 def _check_size(projects: list[archive.Project]) -> None:
@@ -77,38 +102,42 @@ def _check_size(projects: list[archive.Project]) -> None:
         raise TooLarge("too_large", detail % most)
 
 
-def _add_project(user: User, project: archive.Project) -> int:
-    fields = project.model_dump(mode="json", exclude={"uid", "sessions", "created_at"})
-    row = Project.objects.create(owner=user, **fields)
-    Project.objects.filter(pk=row.pk).update(created_at=project.created_at)
-    ProjectOrigin.objects.create(project=row, uid=project.uid)
-    return row.pk
+def _arrival(project: archive.Project, session: archive.Session) -> _Arrival:
+    updated_at = min(session.updated_at, timezone.now())
+    state = session.model_dump(mode="json", include=_STATE)
+    state |= {"created_at": session.created_at, "updated_at": updated_at}
+    state["ended_at"] = session.ended_at or updated_at
+    stored = connection.ops.adapt_datetimefield_value
+    messages = [
+        (one.role, one.content, one.finish, one.cycle, one.step, stored(one.created_at))
+        for one in session.messages
+    ]
+    rating = session.rating.model_dump() if session.rating else None
+    return _Arrival(project.uid, session.uid, state, [m[:2] for m in messages], messages, rating)
 
 
-def _merge_sessions(
-    user: User, project_id: int, sessions: list[archive.Session], imported: Imported
-) -> None:
-    copies = _copies_in(project_id)
-    for session in sessions:
-        agreeing = [copy for copy in copies[session.uid] if copy.agrees_with(session)]
-        if any(copy.holds_all_of(session) for copy in agreeing):
-            imported.already_there += 1
-            continue
-        copy = next((c for c in agreeing if len(c.said) <= len(session.messages)), None)
-        if copy is None:
-            copies[session.uid].append(copy := _Copy())
-        imported.sessions += 1
-        imported.messages += len(session.messages) - len(copy.said)
-        _bring_up_to_date(user, project_id, copy, session)
+def _add_projects(user: User, projects: list[archive.Project]) -> dict[str, int]:
+    new = {project.uid: project for project in projects}
+    rows = Project.objects.bulk_create(
+        Project(owner=user, **one.model_dump(mode="json", exclude={"uid", "sessions"}))
+        for one in new.values()
+    )
+    ids = {uid: row.pk for uid, row in zip(new, rows, strict=True)}
+    for uid, pk in ids.items():  # an insert always stores the present time
+        statements.update(Project, {"created_at": new[uid].created_at}, id=pk)
+    ProjectOrigin.objects.bulk_create(ProjectOrigin(project_id=ids[uid], uid=uid) for uid in ids)
+    return ids
 
 
-def _copies_in(project_id: int) -> dict[str, list[_Copy]]:
-    there = {"session__project": project_id, "session__imported": True}
+def _copies_in(project_ids: list[int]) -> dict[tuple[int, str], list[_Copy]]:
+    """By project and `uid`."""
+    there = {"session__project__in": project_ids, "session__imported": True}
     by_uid, by_pk = defaultdict(list), {}
-    for uid, pk in SessionOrigin.objects.filter(**there).values_list("uid", "session"):
+    origins = SessionOrigin.objects.filter(**there).order_by("pk")
+    for project_id, uid, pk in origins.values_list("session__project", "uid", "session"):
         by_pk[pk] = _Copy(pk)
-        by_uid[uid].append(by_pk[pk])
-    messages = Message.objects.filter(**there).order_by("pk")
+        by_uid[project_id, uid].append(by_pk[pk])
+    messages = Message.objects.filter(**there).order_by("session", "pk")
     for pk, role, content in messages.values_list("session", "role", "content"):
         by_pk[pk].said.append((role, content))
     for pk in Rating.objects.filter(**there).values_list("session", flat=True):
@@ -116,25 +145,41 @@ def _copies_in(project_id: int) -> dict[str, list[_Copy]]:
     return by_uid
 
 
-def _bring_up_to_date(user: User, project_id: int, copy: _Copy, session: archive.Session) -> None:
-    state = session.model_dump(mode="json", include=_STATE)
-    if copy.pk is None:
-        copy.pk = Session.objects.create(owner=user, project_id=project_id, imported=True).pk
-        SessionOrigin.objects.create(session_id=copy.pk, uid=session.uid)
-    updated_at = min(session.updated_at, timezone.now())
-    Session.objects.filter(pk=copy.pk).update(
-        **state,
-        created_at=session.created_at,
-        updated_at=updated_at,
-        ended_at=session.ended_at or updated_at,
+def _changes(arrivals: list[_Arrival], project_ids: dict[str, int]) -> list[_Change]:
+    changes, copies = [], _copies_in(list(project_ids.values()))
+    for session in arrivals:
+        versions = copies[project_ids[session.project_uid], session.uid]
+        agreeing = [copy for copy in versions if copy.agrees_with(session)]
+        if any(copy.holds_all_of(session) for copy in agreeing):
+            continue
+        copy = next((c for c in agreeing if len(c.said) <= len(session.said)), None)
+        if copy is None:
+            versions.append(copy := _Copy())
+        rating = None if copy.rated else session.rating
+        changes.append(_Change(copy, session, session.messages[len(copy.said) :], rating))
+        copy.said, copy.rated = session.said, copy.rated or bool(rating)
+    return changes
+
+
+def _add_sessions(user: User, project_ids: dict[str, int], changes: list[_Change]) -> None:
+    new = {change.copy: change.session for change in changes if not change.copy.pk}
+    rows = Session.objects.bulk_create(
+        Session(owner_id=user.pk, project_id=project_ids[session.project_uid], imported=True)
+        for session in new.values()
     )
-    news = session.messages[len(copy.said) :]
-    rows = (
-        Message(session_id=copy.pk, **message.model_dump(exclude={"evaluation", "transition"}))
-        for message in news
+    for copy, row in zip(new, rows, strict=True):
+        copy.pk = row.pk
+    SessionOrigin.objects.bulk_create(
+        SessionOrigin(session_id=copy.pk, uid=session.uid) for copy, session in new.items()
     )
-    Message.objects.bulk_create(rows, _BATCH)
-    copy.said += [(message.role, message.content) for message in news]
-    if session.rating and not copy.rated:
-        Rating.objects.create(session_id=copy.pk, **session.rating.model_dump())
-        copy.rated = True
+
+
+def _bring_up_to_date(changes: list[_Change]) -> None:
+    for change in changes:
+        statements.update(Session, change.session.state, id=change.copy.pk)
+    with connection.cursor() as cursor:
+        rows = [(change.copy.pk, *row) for change in changes for row in change.messages]
+        cursor.executemany(_ADD_MESSAGE, rows)
+    Rating.objects.bulk_create(
+        Rating(session_id=change.copy.pk, **change.rating) for change in changes if change.rating
+    )
