@@ -76,6 +76,7 @@ PROVIDER_ORDER = _setting(
     "PELDANO_PROVIDER_ORDER", ["openai", "anthropic", "gemini", "compatible", "local"]
 )
 VISION_ORDER = _setting("PELDANO_VISION_ORDER", ["openai", "claude", "local"])
+VISION_ORDER_IS_SET = bool(_setting("PELDANO_VISION_ORDER", []))
 SPEECH_MODEL = _setting("PELDANO_SPEECH_MODEL", "small")
 CONFIDENCE_THRESHOLD = _setting("PELDANO_CONFIDENCE_THRESHOLD", 0.6)
 MAX_CYCLES = _setting("PELDANO_MAX_CYCLES", 5)

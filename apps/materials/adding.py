@@ -16,14 +16,15 @@ from apps.generations.actions import submit_action
 from apps.jobs import lifecycle
 from apps.jobs.models import Job
 from apps.materials.models import Material
-from apps.materials.pdf import open_pdf
 from apps.materials.reading import KIND
 from apps.materials.scans import readers_for
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.vision.intake import as_jpeg, read_image
+from apps.vision.pdf import open_pdf
 
 MOST_BYTES = 100 * MB
 MOST_TEXT_BYTES = 10 * MB
+MOST_PAGES = 2000
 MOST_IN_A_PROJECT = 100
 Kind = Material.Kind
 
@@ -95,8 +96,10 @@ def _checked(file: "File[bytes]", suffix: str) -> tuple[Kind, "File[bytes]"]:
     head = file.read(1 * KB)
     file.seek(0)
     if head.startswith(b"%PDF-") or suffix == ".pdf":
-        with open_pdf(file):
-            return Kind.PDF, file
+        _require_pdf(file)
+        return Kind.PDF, file
+    if head.startswith(b"{\\rtf"):  # text to a computer, but its words are buried in commands
+        raise _unsupported()
     is_text = b"\0" not in head or head.startswith((b"\xff\xfe", b"\xfe\xff"))
     if is_text or suffix in (".txt", ".md"):
         _require_text(file)
@@ -106,10 +109,21 @@ def _checked(file: "File[bytes]", suffix: str) -> tuple[Kind, "File[bytes]"]:
     except AppError as error:
         if error.code != "not_an_image":
             raise
+    raise _unsupported()
+
+
+def _unsupported() -> AppError:
     detail = _(
         "Add a PDF, a Markdown or text file, or a photo. Other documents can be saved as PDF."
     )
-    raise AppError("unsupported_file", detail)
+    return AppError("unsupported_file", detail)
+
+
+def _require_pdf(file: "File[bytes]") -> None:
+    with open_pdf(file) as pdf:
+        if pdf.page_count > MOST_PAGES:
+            detail = _("This PDF has %(count)d pages, and the limit is 2,000. Add it in parts.")
+            raise TooLarge("too_many_pages", detail % {"count": pdf.page_count})
 
 
 def _require_text(file: "File[bytes]") -> None:

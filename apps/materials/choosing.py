@@ -10,7 +10,7 @@ from apps.materials.search import fetch, rankings
 from apps.materials.words import folded
 
 MOST = 6
-_PAGE = re.compile(r"\b(?:pages?|paginas?|seiten?|pag\.?|p\.) ?(\d{1,5})\b")
+_PAGE = re.compile(r"(?<![\w'’.])(?:pages?|paginas?|seiten?|pag\.?|[ps]\.) ?(\d{1,5})\b")
 
 
 def passages_for(

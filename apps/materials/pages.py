@@ -14,10 +14,10 @@ from apps.core.forms import errors_on
 from apps.core.limits import accepts_upload
 from apps.materials import adding, forms, scans, search, syllabus
 from apps.materials.models import Material, Passage
-from apps.materials.pdf import open_pdf
 from apps.materials.uploads import after_upload, uploaded_file
 from apps.projects.pages import own_project
 from apps.vision.intake import as_jpeg
+from apps.vision.pdf import open_pdf
 
 _PICTURE_SIDE = 1400
 

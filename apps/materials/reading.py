@@ -14,8 +14,8 @@ from apps.jobs.models import Status
 from apps.jobs.run import Run
 from apps.materials import scans, search
 from apps.materials.models import Material, Passage
-from apps.materials.pdf import open_pdf
 from apps.materials.splitting import Piece, pieces_of_page, pieces_of_pdf_page, pieces_of_text
+from apps.vision.pdf import open_pdf
 
 KIND = "materials.read"
 MOST_PASSAGES = 30_000

@@ -5,6 +5,7 @@ from contextlib import suppress
 from decimal import Decimal
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
@@ -16,12 +17,13 @@ from apps.generations.gateway import complete
 from apps.generations.prices import tariff_of
 from apps.jobs.run import Run
 from apps.materials.models import Material
-from apps.materials.pdf import open_pdf
 from apps.prompts.library import prompt
 from apps.providers.errors import NoProvider
+from apps.providers.routes import routes_for
 from apps.providers.types import Finish, Message, Route, Usage
 from apps.vision.cascade import vision_routes
 from apps.vision.intake import LONGEST_SIDE, as_jpeg
+from apps.vision.pdf import open_pdf
 
 KIND = "materials.scan"
 NO_TEXT = "NO_TEXT"
@@ -30,8 +32,10 @@ _USUAL_PAGE = Usage(input=2500, output=700)
 
 
 def readers_for(user: User) -> list[Route]:
+    """A design has a local analysis to fall back on. A scan has none, so any provider may try."""
     with suppress(NoProvider):
-        if routes := vision_routes(user):
+        routes = vision_routes(user) if settings.VISION_ORDER_IS_SET else routes_for(user)
+        if routes := [route for route in routes if not route.is_local]:
             return routes
     raise NoProvider(
         _("Photos and scans need a model that can see. Connect one in the model settings.")

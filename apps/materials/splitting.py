@@ -90,4 +90,4 @@ def _last_cut(text: str, earliest: int, latest: int) -> int:
 
 
 def _printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text).strip()
+    return _UNPRINTABLE.sub("", text.replace("\v", "\n")).strip()  # Word's line break

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.limits import MB, too_large
-from apps.core.pdfium import PDFIUM
+from apps.vision.pdf import open_pdf
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -143,23 +143,11 @@ def _through_profile(image: "Image", profile: bytes) -> "Image":
 
 
 def _first_page(content: bytes, side: int) -> "Image":
-    import pypdfium2 as pdfium
-
-    with PDFIUM:
-        try:
-            document = pdfium.PdfDocument(content)
-        except pdfium.PdfiumError as error:
-            if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-                detail = _("This PDF is locked with a password. Send a copy without one.")
-                raise AppError("locked_pdf", detail) from None
-            raise
-        try:
-            page = document[0]
-            # The renderer rounds up; half a pixel less keeps the page inside the square.
-            scale = (max(side, LONGEST_SIDE // 2) - 0.5) / max(page.get_size())
-            return page.render(scale=scale).to_pil().convert("RGB")
-        finally:
-            document.close()
+    try:
+        with open_pdf(io.BytesIO(content)) as pdf:
+            return pdf.picture(1, max(side, LONGEST_SIDE // 2))
+    except AppError as error:
+        raise _damaged() if error.code == "damaged_pdf" else error from None
 
 
 def _too_many_pixels() -> AppError:

@@ -73,6 +73,7 @@ def test_text_reads_the_same_with_a_bom_and_crlf(add_file):
         ("wide.txt", "Notes".encode("utf-16"), "UTF-8"),
         ("blank.md", b" \n", "no text"),
         ("essay.docx", b"PK\x03\x04\x14\0\0\0", "saved as PDF"),
+        ("essay.rtf", b"{\\rtf1 Cells}", "saved as PDF"),
         ("cut.jpg", photo()[:200], "damaged"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -105,6 +106,25 @@ def test_scanned_pages_are_read_for_one_unit(api, project, add_file, provider):
     assert [len(request.images) for request in provider.requests] == [1, 1]
     assert (material.pages_without_text, used(api)) == ([], 1)
     assert search(project, "osmosis")[0].page == 1
+
+
+@pytest.mark.parametrize("name", ["gemini", "compatible"])
+def test_any_connected_provider_reads_a_photo_unless_the_operator_chose(
+    add_file, vendors, settings, name
+):
+    script = vendors.connect(name).replies("Osmosis moves water.")
+    assert pages(add_file("IMG_1.jpeg", photo())) == [(1, "Osmosis moves water.")]
+    settings.VISION_ORDER_IS_SET = True
+    assert add_file("Book.pdf", pdf_of(SCAN)).pages_without_text == [1]
+    assert [len(request.images) for request in script.requests] == [1]
+
+
+def test_a_page_past_its_limit_is_refused_by_number(add_file, monkeypatch):
+    monkeypatch.setattr("apps.vision.pdf.SECONDS_A_PAGE", 0.3)
+    lines = b"BT /F 1 Tf 1 TL " + b"(Again and again) ' " * 1_000_000
+    material = add_file("Book.pdf", pdf_of(CELLS, lines))
+    assert (material.job.error_code, pages(material)) == ("page_too_complex", [])
+    assert "Page 2 " in material.job.error
 
 
 def test_a_pdf_with_text_goes_to_no_model(api, add_file, provider):

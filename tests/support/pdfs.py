@@ -3,12 +3,11 @@
 import io
 import textwrap
 
-SCAN = object()
-_PICTURE = b"q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G ID \x10\xf0\xf0\x10 EI Q"
+SCAN = b"q 612 0 0 792 0 0 cm BI /W 2 /H 2 /BPC 8 /CS /G ID \x10\xf0\xf0\x10 EI Q"
 
 
 def pdf_of(*pages):
-    """Each page is its text, or SCAN for a page that is only a picture."""
+    """Each page is its text, its drawing commands, or SCAN for one that is only a picture."""
     kids = " ".join(f"{4 + 2 * number} 0 R" for number in range(len(pages)))
     objects = [
         b"<< /Type /Catalog /Pages 2 0 R >>",
@@ -16,7 +15,7 @@ def pdf_of(*pages):
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ]
     for page in pages:
-        content = _PICTURE if page is SCAN else _typeset(page)
+        content = page if isinstance(page, bytes) else _typeset(page)
         objects.append(
             b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R "
             b"/Resources << /Font << /F 3 0 R >> >> >>" % (len(objects) + 2)
