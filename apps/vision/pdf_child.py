@@ -73,7 +73,7 @@ def serve(descriptor: int, memory: int, seconds: float) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     with suppress(ValueError):  # macOS refuses it, as does a system with a lower limit already
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
-    while sys.stdin.buffer.peek():  # type: ignore[attr-defined]
+    while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         request = pickle.load(sys.stdin.buffer)
         signal.setitimer(signal.ITIMER_PROF, seconds)
         pickle.dump(_answer(descriptor, *request), sys.stdout.buffer)

@@ -151,6 +151,11 @@ def test_json_lines_survive_a_broken_first_line(broken):
     assert export.skipped.total() == 1
 
 
+def test_a_code_fence_around_json_lines_is_no_skipped_chat():
+    export = Export(io.BytesIO(b'```jsonl\n[{"role": " User", "content": "Hi"}]\n```\n'))
+    assert ([chat.messages for chat in export], export.skipped) == ([[("user", "Hi")]], {})
+
+
 def test_messages_are_read_as_other_exporters_name_their_fields():
     answer = {"role": "assistant", "content": [{"type": "output_text", "text": "Two"}]}
     assert texts(json.dumps([{"role": "Prompt", "say": "One"}, answer])) == [["One", "Two"]]

@@ -1,6 +1,6 @@
 """Claude's export: a list of messages, which newer exports link into a tree."""
 
-from itertools import accumulate, pairwise
+from itertools import pairwise
 
 from apps.transcripts.readers.chat import (
     ASSISTANT,
@@ -38,9 +38,9 @@ def read(record: Json) -> Chat | Skip:
 
 def _in_order(messages: list[Json]) -> list[Json]:
     if not any(message.get(_PARENT) for message in messages):
-        dates = (seconds(message.get("created_at")) for message in messages)
-        times = list(accumulate(dates, lambda above, own: own or above))  # undated, it stays put
-        return [messages[at] for at in sorted(range(len(messages)), key=times.__getitem__)]
+        for above, message in pairwise(messages):  # one with no date stays where it is
+            message["created_at"] = message.get("created_at") or above.get("created_at")
+        return sorted(messages, key=lambda message: seconds(message.get("created_at")))
     for above, message in pairwise(messages):  # or one missing link would lose all before it
         message.setdefault(_PARENT, above.get("uuid"))
     nodes = {key: message for message in messages if (key := string(message.get("uuid")))}

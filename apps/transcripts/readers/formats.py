@@ -30,6 +30,7 @@ _READERS = {
 # Markdown may open with a bracket too, as in "[Skip to content](#main)".
 _JSON = re.compile(r'\{|\[\s*(?:[\[\]{"]|null|$)')
 _WRAPPED_JSON = re.compile(r'.*\n\s*(?:\[\s*)?\{\s*"')
+_NO_RECORD = re.compile(r"(?:```\w*)?\s*")  # a blank line, or a code fence around JSON lines
 _HEAD = 2 * limits.BLOCK  # Takeout's pages open with a long style sheet
 
 
@@ -94,7 +95,8 @@ def _read_json_lines(text: IO[str]) -> Generator[Chat | Skip, None, bool]:
     """Any line may be broken, the first too. Returns whether any was a chat."""
     text.seek(0)
     readable = False
-    for found in _read_records(_parsed(line) for line in _lines(text, limits.TEXT) if line.strip()):
+    lines = (line for line in _lines(text, limits.TEXT) if not _NO_RECORD.fullmatch(line))
+    for found in _read_records(map(_parsed, lines)):
         readable = readable or found != Skip.UNKNOWN
         yield found
     return readable

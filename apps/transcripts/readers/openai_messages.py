@@ -33,7 +33,7 @@ def is_message(record: object) -> bool:
 
 
 def role_and_text(message: Json) -> tuple[str | None, str]:
-    role = string(message.get("role") or message.get("author")).lower()
+    role = string(message.get("role") or message.get("author")).strip().lower()
     # `text` is how a dry run prints it, and `say` how some browser exporters do.
     content = message.get("content", message.get("text", message.get("say")))
     return _ROLES.get(role), string(content) or text_blocks(content)

@@ -7,7 +7,7 @@ written the way this chat writes its labels.
 
 import re
 from collections import defaultdict
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, zip_longest
 from typing import NamedTuple
 
 from apps.transcripts.readers.chat import ASSISTANT, USER
@@ -33,7 +33,7 @@ _LABEL = re.compile(
     r"(?P<aside> ?[(\[][^()\[\]]{1,30}[)\]][*_]{0,2})?(?: ?(?P<colon>[:：])|$)"
 )
 _PAGE_MARKS = re.compile(r" *#* *(?:\*\*|__)?")
-_SPACES = str.maketrans("\t\xa0\u202f", "   ")
+_ODD_SPACE = re.compile("[\t\xa0\u202f]")
 
 
 class Label(NamedTuple):
@@ -54,7 +54,7 @@ class Label(NamedTuple):
 def label_in(line: str, number: int = 0) -> Label | None:
     if _EXCHANGE_HEADING.fullmatch(line.strip()):
         return Label(number, EXCHANGE, EXCHANGE)
-    if not (found := _LABEL.match(line[:200].translate(_SPACES).rstrip())):
+    if not (found := _LABEL.match(_ODD_SPACE.sub(" ", line[:200]).rstrip())):
         return None
     name, marks = " ".join(found["name"].split()), found["marks"]
     page_name = _PAGE_NAMES.fullmatch(name.lower())
@@ -130,7 +130,7 @@ def _partner(first: Label, labels: list[Label]) -> tuple[str, str]:
 def _without_quotes(labels: list[Label]) -> list[Label]:
     """Where blank lines part the turns, a dialogue inside one is quoted up to the next blank."""
     kept, quoting = labels[:1], False
-    for label, below in pairwise([*labels[1:], None]):
+    for label, below in zip_longest(labels[1:], labels[2:]):
         crowded = label.tight or bool(below and below.tight)
         echoed = label.introduced and below is not None and below.role == label.role
         signs = crowded + label.introduced + (label.role == kept[-1].role or echoed)
