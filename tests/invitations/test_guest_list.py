@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import Workbook
 
 from apps.core.errors import AppError
 from apps.invitations.guests.reading import read_guest_list
@@ -57,6 +58,11 @@ def test_lists_as_hosts_save_them(send, event, path):
         "Nombre y apellido,Acompañantes\nAna Ruiz,2",
         "Familia,Invitados\n Ana  Ruiz ,tres\n,3",
         "Guests,Name\n3,Ana Ruiz",
+        "Titular,Asistentes\nAna Ruiz,2 + 1 niño",
+        "RSVP,Name,Party\nConfirmed,Ana Ruiz,2 adults and 1 child",
+        "Name,Plus one,Kids\nAna Ruiz,Yes,1",
+        "Nombre,Pases,\n,Adultos,Niños\nAna Ruiz,2,1",
+        "Nombre,Pases\nLado de la novia,\nAna Ruiz,tres personas\nSubtotal novia,3",
         "Vorname;Nachname;Anzahl\rAna;Ruiz;3",
     ],
 )
@@ -85,6 +91,36 @@ def test_a_row_of_totals_is_no_household_however_it_is_worded(row):
 def test_a_column_of_phones_is_not_dropped_for_its_heading(heading):
     found = read(f"Nombre,Pases,{heading}\nAna,2,55 1234 5678\nLuis,1,")
     assert [h["phone"] for h in found.households] == ["+525512345678", None]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nombre,Tel,Correo\nAna,55 1234 5678 (casa) / 33 1234 5678,Ana <ana@example.com>",
+        "Nombre,Lada,Tel,Correo\nAna,55,1234 5678,ana@example.com; luis@example.com",
+        "Nombre,Tel. casa,Celular,Contacto\nAna,3312345678,5512345678,ana@example.com",
+    ],
+)
+def test_the_contact_is_found_among_what_else_was_typed(text):
+    (ana,) = read(text).households
+    assert (ana["phone"], ana["email"]) == ("+525512345678", "ana@example.com")
+
+
+def test_no_guest_on_another_sheet_or_in_a_second_block_is_lost():
+    book = Workbook()
+    sheets = {
+        "Proveedores": [("Nombre", "Teléfono", "Correo"), ("DJ Max", 5512345678)],
+        "Familia": [("Nombre", "Pases", None, "Nombre", "Pases"), ("Ana", 2, None, "Luis", 3)],
+        "Amigos": [("Nombre", "Pases"), ("Ana", 2), ("Eva", 1)],
+    }
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    found = read_guest_list(io.BytesIO(file.getvalue()))
+    assert {h["name"]: h["passes"] for h in found.households} == {"Ana": 2, "Luis": 3, "Eva": 1}
+    assert [p["field"] for p in found.row_problems] == ["sheet", "sheet", "name"]
 
 
 def test_whose_guest_someone_is_is_not_their_name():

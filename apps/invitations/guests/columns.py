@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import pairwise, zip_longest
 
-from apps.invitations.numerals import NUMBERS, fold
+from apps.invitations.guests.cells import count_in, may_be_phone
+from apps.invitations.numerals import fold
 
 Rows = list[list[str]]
 
@@ -18,20 +20,37 @@ _HEADINGS = {
     "email": r"correos?|e ?mails?|mail|emailaddress",
     "phone": r"tel|telefon\w*|cel|celular(es)?|movil|whats\w*|wa|\w*phones?|phonenumber|mobile?"
     r"|cell|handy\w*|mobil\w*",
+    "area": r"^(lada|clave lada|vorwahl)$",
     "surname": r"^apellidos?(?!.*nombre)|last ?name|surname|nachname",
     "companions": r"(?<!nombre del )acompanantes?|plus ?ones?|begleit\w*",
     "adults": r"adultos|adults|erwachsene",
     "children": r"ninos|menores|children|kids|kinder",
     "passes": r"pases?|pass(es)?|boletos?|lugares|personas|cupos?|cantidad|pax|seats?|tickets?"
-    r"|people|party size|count|platze|personen\w*|anzahl|entradas|asientos"
+    r"|people|(party|family|group|household) size|count|platze|personen\w*|anzahl|entradas|asientos"
     r"|(numero|num|no|n|number|total) (de |of )?(invitados|guests)",
+    "contact": r"[ck]onta[ck]to?|titular|responsable|ansprechpartner\w*",
     "name": _NAME,
     "family": r"familias?|family|familie|household|haushalt|hogar",
-    "guest": r"invitad[oa]s?|guests?|invitees?|gast|gaste",
+    "guest": r"invitad[oa]s?|guests?|invitees?|gast|gaste|asistentes?|attendees?|^persona?$"
+    r"|integrantes|teilnehmer\w*",
+    "count": r"party|attending|qty|quantity|cant|invitaciones|invites|headcount|pers|miembros",
     "total": r"total",
 }
 _MAYBE_PHONE = re.compile(rf"\b({_HEADINGS['phone']}|[ck]onta[ck]to?)\b|^(numero|number|nummer)$")
-_TOTALS = re.compile(r"(?:grand? |sub ?)?(?:total(?:es|s)?|suma|summe|gesamt\w*|insgesamt)\b ?(.*)")
+_TOTALS = re.compile(
+    r"(?:grand? |sub ?|zwischen)?(?:total(?:es|s)?|suma?|summe|gesamt\w*|insgesamt)\b ?(.*)"
+)
+_GROUP = r"novi[oa]|amig[oa]s|familiares|trabajo|bride|groom|friends|braut\w*|freunde|kollegen"
+_SUMMED = rf"(de |del |de la )?(general|final|{_GROUP})( s side)?|"
+_TALLIES = (
+    r"[σ∑]|sub ?total .*|\d+ (guests|invitados|personas|pases|gaste)"
+    r"|confirmados|pendientes|por confirmar|confirmed|pending|zusagen|absagen"
+)
+_CAPTION = re.compile(
+    rf"(?:(?:lado|parte|famili[ae]|invitados) (?:de la|del|der|des) )?(?:{_GROUP})\b"
+    r"|(?:mesa|table|tisch) \d|(?:notas?|notes?|ojo|hinweis):"
+)
+_MOBILE = re.compile(r"cel|movil|whats|mobil|handy")
 _COUNTS = {"passes", "total", "adults", "children", "companions"}
 
 
@@ -42,14 +61,18 @@ class Header:
 
     @property
     def has_names(self) -> bool:
-        return bool(self.columns.keys() & {"name", "family"})
+        return bool(self.columns.keys() & {"name", "family", "contact"})
 
     @property
     def has_passes(self) -> bool:
         return bool(self.columns.keys() & _COUNTS)
 
     def cells(self, row: list[str], holding: str) -> list[str]:
-        return [row[i] for i in self.columns.get(holding, []) if i < len(row) and row[i]]
+        found = [row[i] for i in self.columns.get(holding, []) if i < len(row) and row[i]]
+        if holding in ("phone", "email"):
+            either = self.cells(row, "phone or email")
+            found += [cell for cell in either if ("@" in cell) == (holding == "email")]
+        return found
 
 
 def header_of(rows: Rows) -> Header:
@@ -70,37 +93,70 @@ def unread_counts(rows: Rows, header: Header) -> list[str]:
     return [cell for at, cell in unknown if _holds_counts(rows, header.index, at)]
 
 
-def count_in(cell: str) -> int | None:
-    """Reads "4", "4.0", "4 pases" and "cuatro", but not "2 adultos y 1 niño"."""
-    words = fold(cell[:40])
-    if re.fullmatch(r"[0-9](\.[0-9]+)?e\+?0?[01]", words) and float(words).is_integer():
-        return int(float(words))
-    number = re.fullmatch(r"([-+]?[0-9]{1,6})(?:[.,]0{1,2})?(?: ?[a-z]+\.?)?", words)
-    return int(number[1]) if number else NUMBERS.get(words)
-
-
 def is_totals(cell: str) -> bool:
     """A word for a sum, alone or with what is summed: "Total de pases", not "Total Fitness"."""
     found = _TOTALS.fullmatch(_words(cell))
-    if not found:
-        return False
-    return bool(re.fullmatch(r"(de )?(general|final|asistentes)|", found[1]) or _meaning(found[1]))
+    return bool(found and (re.fullmatch(_SUMMED, found[1]) or _meaning(found[1])))
 
 
-def may_be_phone(cell: str) -> bool:
-    return sum(map(str.isdecimal, cell[:_LONGEST_HEADING])) >= 7
+def is_tally(name: str) -> bool:
+    """In the place of a name only: in another column, "Confirmed" is a guest's answer."""
+    return bool(re.fullmatch(_TALLIES, fold(name[:_LONGEST_HEADING]).rstrip(": ")))
+
+
+def may_be_totals(cell: str) -> bool:
+    return bool(_TOTALS.fullmatch(_words(cell)))
+
+
+def is_caption(cell: str) -> bool:
+    """What hosts write between the guests: "Lado de la novia", "Mesa 3", "Nota: …"."""
+    return bool(_CAPTION.match(fold(cell[:_LONGEST_HEADING])))
+
+
+def side_by_side(rows: Rows) -> list[Rows]:
+    """Lists that share their rows, as the bride's and the groom's may, each on its own."""
+    header = header_of(rows)
+    names = header.columns.get("name") or header.columns.get("family", [])
+    starts = [at for at in names if rows[header.index][at] == rows[header.index][names[0]]]
+    if len(starts) < 2:
+        return [rows]
+    lead = min(starts[0] - min(map(min, header.columns.values())), starts[1] - starts[0] - 1)
+    edges = [0, *(at - lead for at in starts[1:]), None]
+    return [[row[a:b] if any(row[a:b]) else [] for row in rows] for a, b in pairwise(edges)]
+
+
+def _headings(rows: Rows, index: int) -> list[str]:
+    """Under a heading that spans two rows, the lower cell is empty."""
+    meanings = [_meaning(cell) for cell in rows[index] if cell]
+    if not index or len(meanings) < 2 or {None, "name", "family", "guest"} & set(meanings):
+        return rows[index]
+    above = rows[index - 1]
+    return [cell or upper for cell, upper in zip_longest(rows[index], above, fillvalue="")]
+
+
+def _holding(cell: str, rows: Rows, index: int, position: int) -> str | None:
+    """Some headings are settled only by what stands below them."""
+    holds = _meaning(cell)
+    if holds == "guest":  # "Invitados" heads names in one list and head counts in the next
+        return "total" if _holds_counts(rows, index, position) else "family"
+    if holds in (None, "other", "contact") and _MAYBE_PHONE.search(_words(cell)):
+        if _mostly(lambda below: may_be_phone(below) or "@" in below, rows, index, position):
+            return "phone or email"
+        is_named = _mostly(lambda below: below[:1].isalpha(), rows, index, position)
+        return "contact" if holds == "contact" and is_named else None
+    if holds == "count":
+        return "total" if _holds_counts(rows, index, position) else None
+    return None if holds == "other" else holds
 
 
 def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
     columns: dict[str, list[int]] = {}
-    for position, cell in enumerate(rows[index]):
-        holds = _meaning(cell)
-        if holds == "guest":  # "Invitados" heads names in one list and head counts in the next
-            holds = "total" if _holds_counts(rows, index, position) else "family"
-        if holds in (None, "other") and _MAYBE_PHONE.search(_words(cell)):
-            holds = "phone" if _mostly(may_be_phone, rows, index, position) else None
-        if holds and holds != "other" and not (holds == "passes" and holds in columns):
+    headings = _headings(rows, index)
+    for position, cell in enumerate(headings):
+        holds = _holding(cell, rows, index, position)
+        if holds and not (holds == "passes" and holds in columns):
             columns.setdefault(holds, []).append(position)
+    columns.get("phone", []).sort(key=lambda at: not _MOBILE.search(_words(headings[at])))
     # A first guest such as "The Smith family" must not pass for the header of a list without one.
     has_data = any("@" in cell or cell.replace(" ", "").isdecimal() for cell in rows[index])
     return {} if has_data and len(columns) < 2 else columns

@@ -1,7 +1,7 @@
 """A guest list as households. What is doubtful in a row is named to the host, never guessed."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import IO, TypedDict
 
@@ -10,13 +10,16 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
+from apps.invitations.guests.cells import companions_in, count_in, email_in, may_be_phone, phones_in
 from apps.invitations.guests.columns import (
     Header,
     Rows,
-    count_in,
     header_of,
+    is_caption,
+    is_tally,
     is_totals,
-    may_be_phone,
+    may_be_totals,
+    side_by_side,
     unread_counts,
 )
 from apps.invitations.guests.phones import international, lost_digits
@@ -26,7 +29,7 @@ from apps.invitations.numerals import fold
 
 _LONGEST_NAME, _LONGEST_EMAIL = 150, 254
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f\u200b\u202a-\u202e\ufeff]")
-_NOTHING = re.compile(r"[-–—?.]*|n/?[ad]|null|none|#n/a")
+_NOTHING = re.compile(r"[-–—?.]*|n/?[ad]|null|none|#n/a|no tiene|sin (tel\w*|cel\w*|correo)|keine?")
 
 
 class Entry(TypedDict):
@@ -50,32 +53,48 @@ class GuestList:
     rows: list[int] = field(default_factory=list)  # where each household stands in the file
     has_passes: bool = True
 
+    def note(self, row: int, name: str, column: str, detail: str) -> None:
+        self.row_problems.append(Problem(row=row, name=name, field=column, detail=detail))
+
 
 def read_guest_list(file: IO[bytes], region: str = "MX") -> GuestList:
-    header, rows = _best_reading(file)
+    readings = [(header_of(table.rows), table) for table in tables_in(file)]
+    header, table = _best_of(readings)
     found = GuestList(has_passes=header.has_passes)
-    seen: set[tuple[object, ...]] = set()
-    for number, cells in enumerate(rows[header.index + 1 :], header.index + 2):
-        if cells and cells != rows[header.index]:
-            _Row(header, cells, number, found).read(region, seen)
+    seen: dict[tuple[object, ...], str] = {}
+    for its, other in readings if table.sheet else [(header, table)]:
+        if its.has_names and its.columns.keys() == header.columns.keys():
+            if other is not table:
+                detail = _("The sheet “%(sheet)s” has the same columns, so it was read too.")
+                found.note(its.index + 1, "", "sheet", detail % {"sheet": other.sheet[:60]})
+            for rows in side_by_side(other.rows):
+                for row in _rows_below(header_of(rows), rows, found, other.sheet):
+                    row.read(region, seen)
+        elif its.has_names:
+            detail = _("The sheet “%(sheet)s” has other columns, so it was left out.")
+            found.note(its.index + 1, "", "sheet", detail % {"sheet": other.sheet[:60]})
     if not found.households:
         raise AppError("no_households", _("This list has no guests. Add one row for each family."))
-    for heading in [] if header.has_passes else unread_counts(rows, header):
+    for heading in [] if header.has_passes else unread_counts(table.rows, header):
         detail = _("If “%(heading)s” holds the passes, call it “Passes”. Until then, each has 1.")
-        detail %= {"heading": heading[:60]}
-        found.row_problems.append(
-            Problem(row=header.index + 1, name="", field="passes", detail=detail)
-        )
+        found.note(header.index + 1, "", "passes", detail % {"heading": heading[:60]})
     return found
 
 
-def _best_reading(file: IO[bytes]) -> tuple[Header, Rows]:
-    """The sheet, or the separator, under which most columns are understood."""
-    header, table = max(
-        ((header_of(table.rows), table) for table in tables_in(file)),
-        key=lambda reading: (reading[0].has_names, len(reading[0].columns)),
-        default=(Header(), Table([])),
-    )
+def _rows_below(header: Header, rows: Rows, found: GuestList, sheet: str) -> Iterator["_Row"]:
+    for number, cells in enumerate(rows[header.index + 1 :], header.index + 2):
+        if cells and cells != rows[header.index]:
+            yield _Row(header, cells, number, found, sheet)
+
+
+def _best_of(readings: list[tuple[Header, Table]]) -> tuple[Header, Table]:
+    """The sheet, or the separator, that is most like a guest list. Suppliers have no passes."""
+
+    def likeness(reading: tuple[Header, Table]) -> tuple[bool, bool, int]:
+        header, table = reading
+        return header.has_names, bool(table.sheet) and header.has_passes, len(header.columns)
+
+    header, table = max(readings, key=likeness, default=(Header(), Table([])))
     if table.has_open_quote:
         detail = _("Row %(row)d opens a quotation mark that never closes. Remove or close it.")
         raise AppError("unreadable_list", detail % {"row": len(table.rows) + 1})
@@ -85,7 +104,7 @@ def _best_reading(file: IO[bytes]) -> tuple[Header, Rows]:
             "above the guests' names."
         )
         raise AppError("no_name_column", detail)
-    return header, table.rows
+    return header, table
 
 
 @dataclass
@@ -94,22 +113,26 @@ class _Row:
     cells: list[str]
     number: int
     found: GuestList
+    sheet: str
     name: str = ""
 
-    def read(self, region: str, seen: set[tuple[object, ...]]) -> None:
-        given = self._all("name")[:1] or self._all("family")[:1]
+    def read(self, region: str, seen: dict[tuple[object, ...], str]) -> None:
+        given = (self._all("name") or self._all("family") or self._all("contact"))[:1]
         self.name = _one_line(" ".join(given + self._all("surname")))
         if not self._is_a_guest():
             return
         if not any(map(str.isalnum, self.name)) or len(self.name) > _LONGEST_NAME:
             self._note("name", _("The name is missing or too long, so this row was left out."))
             return
+        if self.found.has_passes and sum(map(bool, self.cells)) == 1 and is_caption(self.name):
+            self._note("name", _("This looks like a heading or a note, so it was left out."))
+            return
         passes = self._passes()
         if passes is None:
             return
         entry = Entry(name=self.name, passes=passes, phone=self._phone(region), email=self._email())
         identity = (fold(self.name), entry["phone"], entry["email"])
-        if identity in seen and (entry["phone"] or entry["email"]):
+        if identity in seen and (entry["phone"] or entry["email"] or seen[identity] != self.sheet):
             self._note(
                 "name", _("This household is already in the list, so this row was left out.")
             )
@@ -118,7 +141,7 @@ class _Row:
             self._note(
                 "name", _("This name appears twice. Both were kept: check that they differ.")
             )
-        seen.add(identity)
+        seen[identity] = self.sheet
         self.found.households.append(entry)
         self.found.rows.append(self.number)
 
@@ -128,7 +151,16 @@ class _Row:
             return True
         if any(map(is_totals, [self.name, self.cells[0]] if self.name else self.cells)):
             return False
+        if is_tally(self.name) or self._sums_the_rest():
+            return False
         return any(map(self._all, self.header.columns))
+
+    def _sums_the_rest(self) -> bool:
+        """With no name, or one such as "Total boda"."""
+        above = self.found.households if not self.name or may_be_totals(self.name) else []
+        return len(above) > 1 and sum(filter(None, self._counts())) == sum(
+            h["passes"] for h in above
+        )
 
     def _all(self, holding: str) -> list[str]:
         # An apostrophe is how an export keeps "=" and "+" from being run as a formula.
@@ -136,19 +168,26 @@ class _Row:
         return [cell for cell in cells if not _NOTHING.fullmatch(cell.lower())]
 
     def _note(self, column: str, detail: str) -> None:
-        name = self.name[:_LONGEST_NAME]
-        self.found.row_problems.append(
-            Problem(row=self.number, name=name, field=column, detail=detail)
-        )
+        self.found.note(self.number, self.name[:_LONGEST_NAME], column, detail)
+
+    def _counts(self) -> list[int | None]:
+        if whole := self._all("passes") or self._all("total"):
+            return [count_in(whole[0])]
+        columns = self.header.columns
+        counts = [count_in(cell) for cell in self._all("adults") + self._all("children")]
+        if "adults" in columns and counts:
+            return counts
+        if "companions" in columns or ("children" in columns and "adults" not in columns):
+            counts += map(companions_in, self._all("companions"))
+            is_only_count = not columns.keys() & {"passes", "total"}
+            return [1, *counts] if counts or is_only_count else []
+        return []
 
     def _passes(self) -> int | None:
-        written = (self._all("passes") or self._all("total"))[:1]
-        written = written or self._all("adults") + self._all("children")
-        if not written and "companions" in self.header.columns:
-            written = ["1", *self._all("companions")]
         if not self.found.has_passes:
             return 1
-        counts = [count for cell in written if (count := count_in(cell)) is not None]
+        written = self._counts()
+        counts = [count for count in written if count is not None]
         if not written or len(counts) < len(written):
             self._note("passes", _("The passes are missing or not a whole number, so it has 1."))
             return 1
@@ -160,7 +199,9 @@ class _Row:
 
     def _phone(self, region: str) -> str | None:
         written = self._all("phone")
-        phone = next(filter(None, (international(cell[:60], region) for cell in written)), None)
+        numbers = [number for cell in written for number in phones_in(cell)]
+        numbers += [area[:6] + number for area in self._all("area") for number in numbers]
+        phone = next(filter(None, (international(number, region) for number in numbers)), None)
         if written and not phone:
             detail = _("“%(value)s” is not a valid phone number, so it has none. Add it by hand.")
             if lost_digits(written[0]):
@@ -172,16 +213,17 @@ class _Row:
         return phone
 
     def _email(self) -> str | None:
-        for email in self._all("email"):
+        for cell in self._all("email"):
+            email = email_in(cell) if len(cell) <= _LONGEST_EMAIL else ""
             try:
-                validate_email(email if len(email) <= _LONGEST_EMAIL else "")
+                validate_email(email)
             except ValidationError:
                 detail = _("“%(value)s” is not a valid email address, so it has none.")
-                self._note("email", detail % {"value": email[:60]})
+                self._note("email", detail % {"value": cell[:60]})
             else:
                 return email
         return None
 
 
 def _one_line(text: str) -> str:
-    return " ".join(_INVISIBLE.sub(" ", unicodedata.normalize("NFC", text)).split())
+    return " ".join(_INVISIBLE.sub(" ", text).split())

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -25,6 +26,7 @@ _END = "\ufdd0"  # never in a text, so a last line of it shows whether a quote w
 @dataclass(frozen=True)
 class Table:
     rows: list[list[str]]
+    sheet: str = ""
     has_open_quote: bool = False  # its last row has swallowed all that came after it
 
 
@@ -63,7 +65,9 @@ def _sheets(content: bytes) -> Iterator[Table]:
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
         for sheet in [s for s in book.worksheets if s.sheet_state == "visible"][:_MOST_SHEETS]:
             sheet.reset_dimensions()  # some programs record the wrong size
-            yield Table(_rows(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True)))
+            yield Table(
+                _rows(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True)), sheet.title
+            )
     except AppError:
         raise
     except Exception:  # openpyxl lets out whatever its zip and XML readers raise
@@ -85,7 +89,8 @@ def _rows(rows: Iterable[Iterable[object]]) -> list[list[str]]:
 def _text(cell: object) -> str:
     if isinstance(cell, float) and cell.is_integer():
         cell = int(cell)
-    return "" if cell is None else str(cell).replace("\0", "").strip()
+    text = "" if cell is None else str(cell).replace("\0", "").strip()
+    return unicodedata.normalize("NFC", text)
 
 
 def _unreadable() -> AppError:
