@@ -16,7 +16,17 @@
   set par(leading: (d.heading.leading - 0.72) * 1em)
   text(font: d.heading.family, size: size * d.heading.scale, fill: fill, top-edge: 0.72em, bottom-edge: -0.05em, words)
 }
-#let title(size, fill: ink.heading) = pad(bottom: size * d.fit * 0.2, top: size * d.fit * 0.06, display(d.title, size * d.fit, fill: fill))
+// The narrowest measure that takes no more lines, so that no word is left alone on the last.
+#let balanced(body) = layout(area => {
+  let height(width) = measure(block(width: width, body)).height
+  let (narrow, enough) = (area.width / 2, area.width)
+  for _ in range(5) {
+    let middle = (narrow + enough) / 2
+    if height(middle) > height(area.width) { narrow = middle } else { enough = middle }
+  }
+  block(width: enough, body)
+})
+#let title(size, fill: ink.heading) = pad(bottom: size * d.fit * 0.2, top: size * d.fit * 0.06, balanced(display(d.title, size * d.fit, fill: fill)))
 #let pile(gap, ..parts) = stack(spacing: gap, ..parts.pos().filter(part => part != none))
 
 // Long texts are set on a wider measure and scaled down, so they never leave their area.
@@ -27,8 +37,11 @@
   block(width: width, height: height, align(how, scale(zoom * 100%, reflow: true, set-wide)))
 })
 
-#let subtitle = if not wide and d.subtitle != "" { box(width: 84%, emph(d.subtitle)) }
-#let when = [#d.date #h(0.3em)·#h(0.3em) #d.time]
+#let subtitle = if not wide and d.subtitle != "" { block(width: 84%, balanced(emph(d.subtitle))) }
+#let when = layout(area => {
+  let line = [#d.date #h(0.3em)·#h(0.3em) #d.time]
+  if measure(line).width <= area.width { line } else [#d.date \ #d.time]
+})
 #let places = if not wide and d.places.len() > 0 {
   let across = if d.places.len() == 2 and d.template in ("classic", "festive") { 2 } else { 1 }
   grid(columns: (1fr,) * across, gutter: 12pt, ..d.places.map(place => {
@@ -40,7 +53,7 @@
 #let addressee = if d.guest != "" [#emph(d.guest) \ #caps(d.seats, size: 0.68em)]
 #let code = if "qr" in d.art { link(d.link, art("qr", width: 58pt)) }
 #let reply = if code != none and addressee != none {
-  grid(columns: 2, gutter: 9pt, align: left + horizon, code, box(width: 108pt, addressee))
+  grid(columns: 2, gutter: 9pt, align: left + horizon, code, box(width: 122pt, addressee))
 } else if code != none { code } else { addressee }
 
 #let classic() = {
@@ -54,7 +67,7 @@
   }
   let crest = box(width: 62pt, { art("wreath", width: 62pt); place(center + horizon, text(13pt, fill: ink.heading, d.monogram)) })
   let (x, y) = if wide { (90pt, 34pt) } else { (52pt, 40pt) }
-  fitted(x, y, W - 2 * x, H - 2 * y, center + horizon, pile(14pt,
+  fitted(x, y, W - 2 * x, H - 2 * y, center + horizon, pile(if wide { 14pt } else { 16pt },
     crest, caps(d.occasion), title(if wide { 78pt } else { 52pt }), subtitle, art("flourish", width: 130pt), when, places, reply))
 }
 
@@ -64,9 +77,9 @@
   let arch(by, ..paint) = place(dx: x + by, dy: y + by, rect(width: W - 2 * (x + by), height: H - y - 2 * by + if wide { 40pt } else { -y }, radius: (top: W / 2 - x - by), ..paint))
   arch(0pt, fill: ink.paper)
   arch(7pt, stroke: 0.6pt + ink.accent)
-  place(dx: -10pt, dy: -8pt, art("spray", width: if wide { 290pt } else { 205pt }))
-  place(right + bottom, dx: 14pt, dy: 12pt, rotate(180deg, art("spray", width: if wide { 235pt } else { 150pt })))
-  let area = if wide { (175pt, 96pt, 250pt, 180pt) } else { (72pt, 112pt, 216pt, 326pt) }
+  place(dx: -10pt, dy: -8pt, art("spray", width: if wide { 255pt } else { 205pt }))
+  place(right + bottom, dx: 14pt, dy: 12pt, rotate(180deg, art("spray", width: if wide { 185pt } else { 150pt })))
+  let area = if wide { (175pt, 88pt, 250pt, 186pt) } else { (72pt, 112pt, 216pt, 326pt) }
   fitted(..area, center + horizon, pile(13pt,
     caps(d.occasion), title(if wide { 72pt } else { 58pt }), subtitle, if wide { d.date } else { when }, places, reply))
 }
@@ -98,7 +111,7 @@
   for n in range(int(W / 20pt)) { place(bottom, dx: n * 20pt, dy: -1pt, circle(radius: 10pt, fill: ink.band)) }
   let ribbon = rotate(-2.5deg, box(fill: ink.band, inset: (x: 14pt, y: 6pt), caps(d.occasion, fill: ink.on_band)))
   let x = if wide { 70pt } else { 50pt }
-  fitted(x, 96pt, W - 2 * x, H - 130pt, center + horizon, pile(if wide { 12pt } else { 11pt },
+  fitted(x, 96pt, W - 2 * x, H - 130pt, center + horizon, pile(if wide { 12pt } else { 14pt },
     ribbon, rotate(-2.5deg, title(if wide { 84pt } else { 64pt })), art("garland", width: 150pt), subtitle, when, places, reply))
 }
 

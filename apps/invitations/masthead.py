@@ -12,7 +12,8 @@ _NAMES_THE_OCCASION = re.compile(
     r"\b(xv|15|quince\w*|boda|wedding|hochzeit|bauti\w+|baptism|taufe|cumple\w*|birthday"
     r"|geburtstag|gradua\w+|abschluss\w*|grupo|group|lerngruppe)\b"
 )
-_COUPLE = re.compile(r"(\w)\w* (?:y|e|&|and|und) (\w)")
+_WEDDING_OF = re.compile(r"^(?:\w+ )?(?:boda|wedding|hochzeit)(?: de| of| von)? ", re.IGNORECASE)
+_COUPLE = re.compile(r"\b([A-ZÀ-Þ])\w*(?: [A-ZÀ-Þ]\w*)* (?i:y|e|&|\+|and|und) ([A-ZÀ-Þ])")
 
 
 def masthead(event: Event, household: Household | None) -> dict[str, Any]:
@@ -36,6 +37,7 @@ def title_fit(title: str) -> float:
 
 
 def _monogram(event: Event) -> str:
-    if event.type == EventType.WEDDING and (couple := _COUPLE.search(event.name)):
-        return f"{couple[1]}&{couple[2]}".upper()
+    couple = _COUPLE.search(_WEDDING_OF.sub("", event.name))
+    if event.type == EventType.WEDDING and couple:
+        return f"{couple[1]}&{couple[2]}"
     return "XV" if event.type == EventType.XV else str(event.local_start.year)

@@ -8,6 +8,7 @@ import pypdfium2
 import pytest
 import time_machine
 from django.contrib.staticfiles import finders
+from django.utils.timezone import now
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
@@ -16,6 +17,8 @@ from apps.invitations import photos, versions
 from apps.invitations.choices import FontPair, Template
 from apps.invitations.events import update_event
 from apps.invitations.guests.households import totals
+from apps.invitations.masthead import masthead
+from apps.invitations.models import Event
 from apps.invitations.theme import ROLES, inks_of
 from apps.vision.colour import contrast
 from apps.vision.fonts import PAIRS, PRINT_FONTS
@@ -172,3 +175,8 @@ def test_any_palette_is_legible(colours):
     assert all(
         contrast(ink[word], ink[ground]) >= 4.5 for word, ground in [*pairs, ("on_band", "band")]
     )
+
+
+@pytest.mark.parametrize("name", ["Lucía Fernanda y Tomás", "Boda de Lucía y Tomás Ruiz"])
+def test_the_monogram_has_the_couples_first_initials(name):
+    assert masthead(Event(name=name, type="wedding", starts_at=now()), None)["monogram"] == "L&T"
