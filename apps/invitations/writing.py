@@ -162,9 +162,8 @@ def _brief(event: Event, words: Sequence[str]) -> Brief:
     typed += [f"{hotel.name}\n{hotel.note}" for hotel in event.hotels.all()]
     typed += [f"{gift.name}\n{gift.note}" for gift in event.registries.all()]
     typed += [str(row) for row in (*event.sponsors.all(), *event.itinerary.all())]
-    typed += [
-        f"{row.time:%H:%M}" for row in (*event.places.all(), *event.itinerary.all()) if row.time
-    ]
+    hours = [place.time for place in event.places.all()] + [m.time for m in event.itinerary.all()]
+    typed += [f"{hour:%H:%M}" for hour in hours if hour]
     typed += [str(n) for n in (event.start.year, event.capacity, guest_count(event)) if n]
     given = backed_by([*words, *typed])
     return Brief(open_sections(event), given, event.start, event.rsvp_deadline, event.venue)

@@ -127,6 +127,12 @@ class _JobSerializer(serializers.Serializer[Any]):
     provider = serializers.CharField(default=AUTO, max_length=60)
     fresh = serializers.BooleanField(default=False)
 
+    def to_internal_value(self, data: Any) -> Any:
+        """Clients send null for what they mean to leave out."""
+        if type(data) is dict:  # a form has no null
+            data = {name: value for name, value in data.items() if value is not None}
+        return super().to_internal_value(data)
+
 
 class GenerateSerializer(_JobSerializer):
     prompt = serializers.CharField(max_length=LONGEST_REQUEST)

@@ -56,7 +56,8 @@ class MessageForm(forms.Form):
     share_message = LinesField(
         label=_("WhatsApp message"),
         help_text=_(
-            "{guest}, {passes}, {name} and {date} are filled in. The link goes at the end."
+            "{guest} becomes the household, {passes} its passes, {name} the event, and {date} and "
+            "{time} when it is. The link goes at the end."
         ),
         max_length=600,
         required=False,

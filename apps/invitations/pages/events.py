@@ -14,6 +14,7 @@ from apps.invitations import events, photos
 from apps.invitations.forms.events import DetailsForm, NewEventForm, row_formsets, rows_of
 from apps.invitations.models import Event, Photo
 from apps.invitations.pages.lookup import own_event, tab
+from apps.invitations.sections import guest_count, sections_for
 from apps.vision.intake import ACCEPT, MAX_BYTES
 
 
@@ -40,7 +41,9 @@ def details(request: UserRequest, event_id: int) -> HttpResponse:
             events.update_event(event, form.facts() | {n: rows_of(f) for n, f in lists.items()})
             messages.success(request, _("Saved. The invitation shows these details from now on."))
             return redirect(event)
-    return tab(request, event, "details", form=form, lists=lists, enabled=form["sections"].value())
+    automatic = sections_for(event.type, event.tone, guest_count(event), enabled=())
+    switches = {"enabled": form["sections"].value(), "automatic": automatic}
+    return tab(request, event, "details", form=form, lists=lists, **switches)
 
 
 @require_POST
