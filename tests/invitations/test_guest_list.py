@@ -60,6 +60,7 @@ def test_lists_as_hosts_save_them(send, event, path):
         "Guests,Name\n3,Ana Ruiz",
         "Titular,Asistentes\nAna Ruiz,2 + 1 niño",
         "RSVP,Name,Party\nConfirmed,Ana Ruiz,2 adults and 1 child",
+        "Pases,,Nombre\nAdultos,Niños\n2,1,Ana Ruiz",
         "Name,Plus one,Kids\nAna Ruiz,Yes,1",
         "Nombre,Pases,\n,Adultos,Niños\nAna Ruiz,2,1",
         "Nombre,Pases\nLado de la novia,\nAna Ruiz,tres personas\nSubtotal novia,3",

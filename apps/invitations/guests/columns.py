@@ -117,7 +117,8 @@ def side_by_side(rows: Rows) -> list[Rows]:
     """Lists that share their rows, as the bride's and the groom's may, each on its own."""
     header = header_of(rows)
     names = header.columns.get("name") or header.columns.get("family", [])
-    starts = [at for at in names if rows[header.index][at] == rows[header.index][names[0]]]
+    headings = _headings(rows, header.index) if names else []
+    starts = [at for at in names if headings[at] == headings[names[0]]]
     if len(starts) < 2:
         return [rows]
     lead = min(starts[0] - min(map(min, header.columns.values())), starts[1] - starts[0] - 1)
