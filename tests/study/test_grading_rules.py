@@ -123,6 +123,11 @@ en | m*a | a·m
 es | 1/x | x^-1
 en | H₂O | h2o
 en | DNA | dna
+en | NaCl | NACL
+en | CoCl2 | cocl2
+en | Fe3+ | Fe³⁺
+en | (2, 3) | (2,3)
+de | 2, 3, 5, 7 | 2,3,5,7
 en | T4 | t4
 en | 3/4 | 75% | What fraction is left?
 en | No | NO
@@ -187,6 +192,8 @@ es* | sí | si
 es* | hacia | hacía
 es* | papá | papa
 es* | público | publico
+es* | cálculo | calculo
+es* | continúo | continuo
 de* | Mütter | Mutter
 de* | würde | wurde
 """
@@ -256,6 +263,9 @@ en | C++ | C
 en | x ≠ 1 | x = 1
 en | Co | CO | What is the symbol for cobalt?
 en | Co | CO | Cobalt?
+en | COCl2 | CoCl2
+en | CoO | COO
+es | (1,5, 2) | (1, 5,2)
 en | Aa | aa
 en | mW | MW
 en | Paris | paris | Capitalize this word.
@@ -290,6 +300,10 @@ def test_rules_give_no_verdict_where_a_teacher_could_disagree(fields):
     "fields",
     cases("""
     es* | canción | cancion
+    es* | también | tambien
+    es* | adiós | adios
+    es* | comí | comi
+    es* | café | cafe
     es* | teléfono | telefono
     es* | pingüino | pinguino
     de* | schön | schoen

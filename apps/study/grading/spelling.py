@@ -25,10 +25,21 @@ _ABOUT_WRITING = re.compile(
 _ABOUT_SYMBOLS = re.compile(r"s[yí]mbol|f[oó]rm[ue]l|zeichen|abbrevia|abreviatura|abkürz", re.I)
 _YES_OR_NO = ("no", "si", "ja")
 _GENOTYPE = re.compile(r"(?:([a-z])\1){1,3}", re.IGNORECASE)
+_FORMULA = re.compile(r"(?:[A-Z][a-z]?|[\d()+^-]){2,}")
+# Symbols that are two other elements in capitals: CoCl2 is a salt, and COCl2 is phosgene.
+_TWO_ELEMENTS = re.compile("B[hik]|C[fnosu]|H[fos]|In|N[bhiop]|Os|P[bou]|S[bcin]|Yb")
+_RAISED_CHARGE = re.compile(r"(?<=[A-Za-z])\^(?=\d?[+-]$)")
+_LIST = re.compile(r"[(\[{][^,;]+, [^,;]+|[^,;]+(?:, [^,;]+){2,}")
 # Where an accent is what tells words or forms apart: habló, él, año, hacía, cómo, público, schön.
 _TELLING = re.compile(
-    r"ñ|[äö]|(?<!g)ü|gü(?![ei])|[áéíóúàèìòù][sn]?$(?<!ón)|ía[sn]?$|^[^aeiou]*[^\x00-\x7f][^aeiou]*$"
-    r"|^(cómo|dónde|adónde|cuándo|cuánt|cuál|quién|aún|sólo|ést)|[áéíóú][^aeiou]+i[cmnt][oa]$"
+    r"ñ|[äö]|(?<!g)ü|gü(?![ei])|([áéóàèìòù]|[áé]s|rán|ía[sn]?|ú[aeo][sn]?|ío)$"
+    r"|^[^aeiou]*[^\x00-\x7f][^aeiou]*$|[áéíóú][^aeiou]+(i[cmnt]|ul)[oa]$"
+    r"|^(cómo|dónde|adónde|cuándo|cuánt|cuál|quién|aún|sólo|ést|número|sábana)"
+)
+# Everyday words of those shapes that have no twin without the accent.
+_TWINLESS = re.compile(
+    r"(café|sofá|día|tí[ao]|frío|policía|quizá|película|música)s?|a(cá|llá|demás)|jamás|(de|a)trás"
+    r"|después|todavía|francés|mädchen"
 )
 
 
@@ -43,7 +54,9 @@ def tidy(text: str) -> str:
 
 def compact(text: str) -> str:
     """Without the spaces that separate no two words or numbers. `1, 5` is not `1,5`."""
-    return _LOOSE_SPACE.sub("", _LIST_COMMA.sub(r"\1\1", text))
+    if not _LIST.fullmatch(text):  # in `(2, 3)` and `2, 3, 5`, no comma can be a decimal mark
+        text = _LIST_COMMA.sub(r"\1\1", text)
+    return _LOOSE_SPACE.sub("", _RAISED_CHARGE.sub("", text))
 
 
 def without_article(text: str, lang: str) -> str:
@@ -63,7 +76,8 @@ def accent_changes_the_word(expected: str, answer: str) -> bool:
     return any(
         _TELLING.search(meant) or _TELLING.search(typed)
         for meant, typed in pairs
-        if meant.translate(_UMLAUTS).replace("ß", "ss") != typed and meant != typed
+        if typed not in (meant, meant.translate(_UMLAUTS).replace("ß", "ss"))
+        and not _TWINLESS.fullmatch(meant)
     )
 
 
@@ -71,6 +85,8 @@ def writing_is_the_point(question: str, expected: str, answer: str) -> bool:
     """Whether capitals or punctuation may be what is asked: CO and Co, Aa and AA, n and n!."""
     meant, typed = tidy(expected), tidy(answer)
     if _ABOUT_WRITING.search(question) or (_FACTORIAL.search(expected) and "!" not in answer):
+        return True
+    if _are_other_compounds(meant, typed):
         return True
     if meant == typed or len(meant) > 6:
         return False
@@ -83,6 +99,11 @@ def writing_is_the_point(question: str, expected: str, answer: str) -> bool:
         return False
     is_element = re.fullmatch("[A-Z][A-Za-z]", meant) and meant.lower() not in _YES_OR_NO
     return bool(is_element or _ABOUT_SYMBOLS.search(question))
+
+
+def _are_other_compounds(one: str, other: str) -> bool:
+    are_formulas = _FORMULA.fullmatch(one) and _FORMULA.fullmatch(other)
+    return bool(are_formulas) and _TWO_ELEMENTS.findall(one) != _TWO_ELEMENTS.findall(other)
 
 
 def _unaccented(text: str) -> str:
