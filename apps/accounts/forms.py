@@ -41,6 +41,9 @@ class JoinForm(auth_forms.UserCreationForm):
         model = User
         fields = ("username", "timezone")
         help_texts = {"username": _("Letters and digits, without spaces.")}
+        error_messages = {
+            "username": {"invalid": _("Leave out spaces and symbols, as in ana.lopez.")}
+        }
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

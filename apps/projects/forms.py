@@ -29,6 +29,11 @@ class ProjectForm(forms.ModelForm[Project]):
             "target_date": _("An exam, say. Your reviews are planned towards it."),
         }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        learned: Any = self.fields["learning_language"]
+        learned.choices = [("", _("The subject is not a language")), *learned.choices[1:]]
+
 
 class SyllabusForm(forms.Form):
     titles = forms.CharField(

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from typing import Any
 
 from django import forms
@@ -9,6 +10,7 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.errors import Conflict
 from apps.core.forms import errors_on
 from apps.core.pages import page_of
 from apps.core.quoting import storable
@@ -97,7 +99,8 @@ def test(request: UserRequest, pk: int) -> HttpResponse:
     test = own(request, PracticeTest, pk)
     if request.method == "POST":
         if request.htmx:
-            practice.save_answers(test, _typed(request, test))
+            with suppress(Conflict):  # the last keystroke's save may arrive after the hand-in
+                practice.save_answers(test, _typed(request, test))
             return HttpResponse(status=204)
         practice.hand_in(test, _typed(request, test))
         return redirect(test)
