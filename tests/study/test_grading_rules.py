@@ -267,6 +267,10 @@ en | COCl2 | CoCl2
 en | CoO | COO
 es | (1,5, 2) | (1, 5,2)
 en | Aa | aa
+en | AaBbCcDd | AABBCCDD
+en | git add . | git add
+en | ls -R | ls -r
+en | println! | println | Which macro prints a line?
 en | mW | MW
 en | Paris | paris | Capitalize this word.
 en | atypical | a typical

@@ -19,12 +19,14 @@ _ARTICLES = {
 }
 _ABOUT_WRITING = re.compile(
     r"capitali[sz]|capital letter|(upper|lower) ?case|punctuat|mayúscula|minúscula|puntuación"
-    r"|signos de|(groß|klein)(schreib|buchstab|geschrieb)|satzzeichen|zeichensetzung",
+    r"|signos de|(groß|klein)(schreib|buchstab|geschrieb)|satzzeichen|zeichensetzung"
+    r"|\bma[ck]ro\b",
     re.IGNORECASE,
 )
 _ABOUT_SYMBOLS = re.compile(r"s[yí]mbol|f[oó]rm[ue]l|zeichen|abbrevia|abreviatura|abkürz", re.I)
 _YES_OR_NO = ("no", "si", "ja")
-_GENOTYPE = re.compile(r"(?:([a-z])\1){1,3}", re.IGNORECASE)
+_GENOTYPE = re.compile(r"(?:([a-z])\1){1,8}", re.IGNORECASE)
+_ARGUMENT = re.compile(r"(?<= )(?:\.\.?$|-[A-Za-z]+)")  # git add ., ls -R
 _FORMULA = re.compile(r"(?:[A-Z][a-z]?|[\d()+^-]){2,}")
 # Symbols that are two other elements in capitals: CoCl2 is a salt, and COCl2 is phosgene.
 _TWO_ELEMENTS = re.compile("B[hik]|C[fnosu]|H[fos]|In|N[bhiop]|Os|P[bou]|S[bcin]|Yb")
@@ -86,12 +88,19 @@ def writing_is_the_point(question: str, expected: str, answer: str) -> bool:
     meant, typed = tidy(expected), tidy(answer)
     if _ABOUT_WRITING.search(question) or (_FACTORIAL.search(expected) and "!" not in answer):
         return True
-    if _are_other_compounds(meant, typed):
+    arguments = _ARGUMENT.findall(plain(expected))
+    if arguments and arguments != _ARGUMENT.findall(plain(answer)):
         return True
-    if meant == typed or len(meant) > 6:
-        return False
+    return meant != typed and _case_is_the_point(question, meant, typed)
+
+
+def _case_is_the_point(question: str, meant: str, typed: str) -> bool:
     if _GENOTYPE.fullmatch(meant) or meant in ("Sie", "Ihnen", "Ihr"):
         return True
+    if _are_other_compounds(meant, typed):
+        return True
+    if len(meant) > 6:
+        return False
     unit = units.readings(meant) if meant.isalpha() and len(meant) > 1 else []
     if unit and units.readings(typed) != unit:
         return True
