@@ -158,3 +158,6 @@ if (composer) {
   carryOn();
 }
 showLinkedMessage();
+// The fonts, above all the one for maths, make the page longer when they arrive.
+const shownAt = scrollY;
+document.fonts.ready.then(() => scrollY >= shownAt && showLinkedMessage());
