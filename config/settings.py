@@ -147,6 +147,7 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["ENGINE"] = "apps.core.postgresql"
     _database["OPTIONS"] = {
         "connect_timeout": 3,
+        "prepare_threshold": 3,  # for the statements of apps.core.statements alone
         **_database.get("OPTIONS", {}),
         # Short waits, which the backend repeats for as long as the server answers.
         "pool": {"min_size": 1, "max_size": 12, "timeout": 2, "reconnect_timeout": 1},

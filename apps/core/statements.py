@@ -1,24 +1,35 @@
 """Cheaper queries, for the few that every turn runs.
 
 Building a query costs the ORM several times what it costs the database to run it, and a turn
-runs some forty. Little else needs this module.
+runs some forty. PostgreSQL, too, plans these only once. Little else needs this module.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from copy import copy
 from functools import cache, wraps
 from typing import Any, TypeVar
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
+from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Expression, Field, Model, QuerySet
 
 Row = TypeVar("Row")
 M = TypeVar("M", bound=Model)
 
 
+@contextmanager
+def _database() -> Iterator[Any]:
+    database: Any = connections[DEFAULT_DB_ALIAS]  # each thread has its own
+    database.plans_once = True
+    try:
+        yield database
+    finally:
+        database.plans_once = False
+
+
 def execute(sql: str, params: Mapping[str, Any]) -> int:
     """Run a statement that SQLite and PostgreSQL both know, and count the rows that it changed."""
-    with connection.cursor() as cursor:
+    with _database() as database, database.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.rowcount
 
@@ -26,8 +37,7 @@ def execute(sql: str, params: Mapping[str, Any]) -> int:
 def insert(row: M) -> M:
     """Store a new row, as `save()` would but without its signals."""
     sql, fields = _insert_into(type(row))
-    database = connections[DEFAULT_DB_ALIAS]
-    with database.cursor() as cursor:
+    with _database() as database, database.cursor() as cursor:
         cursor.execute(sql, [f.get_db_prep_save(f.pre_save(row, True), database) for f in fields])
         [(row.pk,)] = cursor.fetchall()
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
@@ -37,9 +47,8 @@ def insert(row: M) -> M:
 def update(model: type[Model], changes: Mapping[str, Any], **where: int | str) -> int:
     """`model.objects.filter(**where).update(**changes)`, for plain values."""
     sql, fields = _update_of(model, tuple(changes), tuple(where))
-    database = connections[DEFAULT_DB_ALIAS]
     values = zip(fields, changes.values(), strict=True)
-    with database.cursor() as cursor:
+    with _database() as database, database.cursor() as cursor:
         cursor.execute(
             sql, [*(f.get_db_prep_save(v, database) for f, v in values), *where.values()]
         )
@@ -94,9 +103,9 @@ def prepared(build: Callable[..., QuerySet[Any, Row]]) -> Callable[..., list[Row
         queryset, compiler, sql, params = compiled(len(arguments))
         values = [arguments[p.position] if isinstance(p, _Argument) else p for p in params]
         queryset, compiler = queryset.all(), copy(compiler)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]  # each thread has its own
         compiler.as_sql = lambda: (sql, values)
         queryset.query.get_compiler = lambda *_, **__: compiler
-        return list(queryset)
+        with _database() as compiler.connection:
+            return list(queryset)
 
     return rows

@@ -9,6 +9,7 @@ import resource
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import median
@@ -44,8 +45,10 @@ def main() -> None:
             uvloop.run(open_streams(contender.asks(WARM_UP)))
         print(HEADER)
         for streams in options.streams:
-            for contender in field:
-                print(_row(contender, streams, options.rounds), flush=True)
+            # In turns, so that a slow minute of the machine falls on all of them.
+            rounds = [[_round(each, streams) for each in field] for _ in range(options.rounds)]
+            for contender, own in zip(field, zip(*rounds, strict=True), strict=True):
+                print(_row(contender, streams, own), flush=True)
 
 
 def _start(stack: ExitStack, options: argparse.Namespace) -> list[Contender]:
@@ -69,12 +72,13 @@ def _start(stack: ExitStack, options: argparse.Namespace) -> list[Contender]:
     return field
 
 
-def _row(contender: Contender, streams: int, rounds: int) -> str:
-    *measures, failures = zip(*(_round(contender, streams) for _ in range(rounds)), strict=True)
+def _row(contender: Contender, streams: int, rounds: Sequence[tuple[float, ...]]) -> str:
+    *measures, failures = zip(*rounds, strict=True)
     first, tail, cpu, memory = map(median, measures)
+    spread = f"{min(measures[0]):,.0f}–{max(measures[0]):,.0f}"
     return (
-        f"| {streams} | {contender.name} | {first:,.0f} ms | {tail:,.0f} ms | {cpu:.1f} ms "
-        f"| {memory:.0f} MB | {sum(failures):.0f} |"
+        f"| {streams} | {contender.name} | {first:,.0f} ms ({spread}) | {tail:,.0f} ms "
+        f"| {cpu:.1f} ms | {memory:.0f} MB | {sum(failures):.0f} |"
     )
 
 

@@ -118,7 +118,10 @@ def main(command):
         return MISSING if command else "Usage: python -m tests.support.postgres COMMAND..."
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(143))  # so that the server is stopped too
     with Postgres() as server:
-        return subprocess.call(command, env={**os.environ, "TEST_DATABASE_URL": server.url})
+        # The whole server is thrown away, so pytest need not drop its databases.
+        options = os.environ.get("PYTEST_ADDOPTS", "") + " --reuse-db"
+        variables = {"TEST_DATABASE_URL": server.url, "PYTEST_ADDOPTS": options}
+        return subprocess.call(command, env=os.environ | variables)
 
 
 if __name__ == "__main__":

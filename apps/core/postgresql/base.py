@@ -5,6 +5,7 @@ while the server is away it waits out the whole timeout without saying why.
 """
 
 import time
+from selectors import EVENT_READ, DefaultSelector
 from typing import Any
 
 from django.db.backends.postgresql import base
@@ -15,6 +16,14 @@ LONGEST_WAIT = 30  # seconds, while every connection is in use
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
+    # Not for every statement: one that the server binds may have only 65,535 parameters.
+    plans_once = False
+
+    def create_cursor(self, name: str | None = None) -> Any:
+        if self.plans_once and not name:
+            return base.ServerBindingCursor(self.connection)
+        return super().create_cursor(name)
+
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         pool: Any = self.pool
         if not pool:
@@ -30,10 +39,18 @@ class DatabaseWrapper(base.DatabaseWrapper):
                     self.Database.connect(**conn_params).close()  # raises the cause, if it lasts
                 continue
             try:
-                pool.check_connection(connection)
+                # A server that ends a connection says so, and a quiet one saves a round trip.
+                if _has_spoken(connection):
+                    pool.check_connection(connection)
                 return connection
             except OperationalError:
                 pool.putconn(connection)
+
+
+def _has_spoken(connection: Any) -> bool:
+    with DefaultSelector() as selector:
+        selector.register(connection, EVENT_READ)
+        return bool(selector.select(0))
 
 
 def _refusals(pool: Any) -> int:
