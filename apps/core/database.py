@@ -4,7 +4,6 @@ A few threads do all of it, so any number of open streams needs only as many con
 """
 
 import asyncio
-import contextvars
 from collections.abc import Callable
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
@@ -13,6 +12,8 @@ from typing import Any, ParamSpec, TypeVar
 
 from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError, connection
+
+from apps.core.carrying import carried
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -28,8 +29,7 @@ async def run_on(pool: Executor, work: Callable[[], T]) -> T:
         finally:
             connection.close_if_unusable_or_obsolete()
 
-    context = contextvars.copy_context()
-    return await asyncio.get_running_loop().run_in_executor(pool, context.run, run)
+    return await asyncio.get_running_loop().run_in_executor(pool, carried(run))
 
 
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:

@@ -12,8 +12,8 @@ from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from django.db import connection
-from django.utils import timezone, translation
 
+from apps.core.carrying import packed
 from apps.core.logs import request_id
 
 T = TypeVar("T")
@@ -43,11 +43,14 @@ def spawn(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
     It gets an empty context, apart from language, time zone and request id: with the request's
     context, it would die with the request's executors when the client disconnects.
     """
-    context = contextvars.Context()
-    context.run(translation.activate, translation.get_language() or "en")
-    context.run(timezone.activate, timezone.get_current_timezone())
+    context, unpack = contextvars.Context(), packed()
+
+    async def run() -> T:
+        unpack()
+        return await coroutine
+
     context.run(request_id.set, request_id.get())
-    future = context.run(asyncio.run_coroutine_threadsafe, coroutine, current())
+    future = context.run(asyncio.run_coroutine_threadsafe, run(), current())
     _running.add(future)
     future.add_done_callback(_running.discard)
     return future

@@ -22,6 +22,7 @@ from apps.generations.export import ledger_table
 from apps.generations.filters import ByModel, ByMonth, ByPurpose
 from apps.generations.models import Generation, Price
 from apps.generations.prices import has_price, needed_by_a_listing
+from apps.generations.purposes import purpose_label
 from apps.providers.editing import clean_model
 from apps.providers.models import ListedModel
 from apps.providers.registry import provider_named, providers
@@ -31,7 +32,7 @@ from apps.quotas.counters import today
 @admin.register(Generation)
 class LedgerAdmin(RecordAdmin):
     list_display = [
-        *("created_at", "user", "organization", "purpose", "model", "metered"),
+        *("created_at", "user", "organization", "what_for", "model", "metered"),
         *("status", "tokens", "cost"),
     ]
     fields = [
@@ -44,6 +45,10 @@ class LedgerAdmin(RecordAdmin):
     list_before_template = "admin/generations/export.html"
     search_fields = ["user__username"]
     search_help_text = _("A user's whole name")
+
+    @admin.display(description=_("purpose"))
+    def what_for(self, row: Generation) -> str:
+        return purpose_label(row.purpose)
 
     @admin.display(description=_("tokens"))
     def tokens(self, row: Generation) -> int:

@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.core.quoting import storable
 from apps.generations import reports
 from apps.generations.models import DailyTotal, Generation
+from apps.generations.purposes import purpose_label
 from apps.quotas.counters import today
 
 
@@ -35,6 +36,9 @@ class ByRecentValue(LedgerFilter):
 class ByPurpose(ByRecentValue):
     title = _("purpose")
     parameter_name = "purpose"
+
+    def lookups(self, request: Any, model_admin: Any) -> list[tuple[str, str]]:
+        return [(name, purpose_label(name)) for name, _ in super().lookups(request, model_admin)]
 
 
 class ByModel(ByRecentValue):

@@ -12,8 +12,8 @@ from apps.core.charts import Bar
 from apps.core.templatetags.ui import dollars
 from apps.generations import reports
 from apps.generations.models import DailyTotal
+from apps.generations.purposes import purpose_label
 from apps.generations.reports import Totals
-from apps.ops.purposes import purpose_label
 
 MOST_BARS = 8
 

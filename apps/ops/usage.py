@@ -9,8 +9,8 @@ from apps.accounts.models import User
 from apps.accounts.requests import UserRequest
 from apps.generations import reports
 from apps.generations.models import Generation
+from apps.generations.purposes import purpose_label
 from apps.ops import spending
-from apps.ops.purposes import purpose_label
 from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
 from apps.quotas.counters import today

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from django.conf import settings
 
+from apps.core.carrying import carried
 from apps.core.quoting import storable
 from apps.providers import beat
 from apps.providers.errors import Failure, ProviderError
@@ -76,7 +77,8 @@ async def _prepare(provider: str) -> None:
 async def _all_at_once(request: Request) -> AsyncIterator[Result]:
     hook = plugins().hook
     answer = hook.ai_complete_async(request=request)
-    result = await (answer or asyncio.to_thread(hook.ai_complete, request=request))
+    blocking = carried(lambda: hook.ai_complete(request=request))
+    result = await (answer or asyncio.to_thread(blocking))
     if result is None:
         raise ProviderError(Failure.UNKNOWN_MODEL, request.route.provider)
     yield result

@@ -24,8 +24,12 @@ LIMITS = [
 
 @admin.register(Plan)
 class PlanAdmin(StaffAdmin):
-    list_display = ["name", *LIMITS]
+    list_display = ["name", *LIMITS[:-1], "budget"]
     fields = ["slug", "name", *LIMITS]
+
+    @admin.display(description=_("budget a month, in US dollars"), ordering="monthly_budget")
+    def budget(self, plan: Plan) -> str:
+        return dollars(plan.monthly_budget)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["slug"] if obj else []

@@ -24,6 +24,26 @@ def test_every_page_renders_in_each_language_and_what_people_wrote_stays_text(wo
         check_pages(language, world, head)
 
 
+def test_every_page_of_a_newcomer_renders_while_it_is_empty(visit, user):
+    newcomer = visit(user)
+
+    def open_all(ids):
+        views = routes(Access.SIGNED_IN, Access.OWNED)
+        urls = [v.url(ids) for v in views if "GET" in v.methods and {*v.names} == ids.keys()]
+        statuses = {url: newcomer.send("GET", url).status_code for url in urls}
+        assert len(urls) > 5 and not [url for url, status in statuses.items() if status >= 500]
+
+    def make(url, **fields):
+        return newcomer.submit("POST", url, fields).json()
+
+    open_all({})
+    project = make("/api/projects", topic="Spanish", learning_language="es")["id"]
+    open_all({"project": project})
+    open_all({"session": make("/api/sessions", project_id=project)["session"]["id"]})
+    party = {"name": "Party", "type": "other", "starts_at": "2150-05-01T18:00:00Z"}
+    open_all({"event": make("/api/events", **party)["id"]})
+
+
 def check_pages(language, world, head):
     User.objects.update(language=language)
     Event.objects.update(language=language)

@@ -213,6 +213,16 @@ def test_a_stop_from_another_process_is_heard(learner, provider):
     assert learner.events("stream", "GET")[-1][1]["status"] == "stopped"
 
 
+def test_what_a_turn_says_itself_is_in_the_learners_language(learner, provider, user):
+    user.language = "es"
+    user.save()
+    provider.fails(failure="bad_key")
+    assert "no aceptó la clave" in learner.send("Hola")["ai_error"]
+    provider.recovers()
+    provider.answers("Hm.")
+    assert "tu respuesta" in learner.send("Hola")["step_evaluation"]["reason"]
+
+
 def test_a_reply_cut_by_the_token_limit_says_so(learner, provider):
     provider.replies("It goes on and", finish="length")
     assert learner.send("Go")["assistant_message"]["finish"] == "length"

@@ -74,6 +74,14 @@ def test_a_later_miss_is_shown_beside_the_claim(api, project, claims, make_card,
     assert evidence["counts"] == {"attempts": 2, "shown": 0, "retained": 1, "cards": 1}
 
 
+def test_a_message_that_was_retried_is_one_attempt(api, project, lesson):
+    turn = lesson("Adding")
+    turn.pk = turn.assistant_message = None
+    turn.save()
+    evidence = api.get(f"/api/projects/{project.pk}/mastery/evidence?subtopic=Adding").json()
+    assert evidence["counts"]["attempts"] == len(evidence["turns"]) == 1
+
+
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite counts its own steps.")
 def test_the_map_takes_no_more_steps_for_more_cards_and_reviews(project, make_card, review, clock):
     def add_and_count(numbers):

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Awaitable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import copy_context
 from functools import lru_cache
 from io import BytesIO
 from pathlib import Path
 from typing import Any
 
+from apps.core.carrying import carried
 from apps.providers.hooks import hookimpl
 from apps.providers.speech.files import PREFIX, folder_of
 from apps.providers.types import Finish, Result, Route
@@ -23,7 +23,7 @@ class Whisper:
     def ai_transcribe(self, route: Route, audio: bytes, language: str) -> Awaitable[Result] | None:
         if not route.model.startswith(PREFIX):
             return None
-        work = _one_at_a_time.submit(copy_context().run, _hear, route, audio, language)
+        work = _one_at_a_time.submit(carried(_hear, route, audio, language))
         return asyncio.wrap_future(work)
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 from django.http import Http404
 
 from apps.projects.models import Project
@@ -33,10 +33,11 @@ def evidence_for(project: Project, subtopic: str) -> Evidence:
     claim = next((c for c in claims if c.subtopic.casefold() == subtopic.casefold()), None)
     if claim is None:
         raise Http404
+    retried = Turn.objects.filter(user_message=OuterRef("user_message"), pk__gt=OuterRef("pk"))
     turns, reviews, test_answers, cards = (
         rows.filter(subtopic__in=claim.spellings)
         for rows in (
-            attempts(project.pk).select_related("user_message"),
+            attempts(project.pk).filter(~Exists(retried)).select_related("user_message"),
             mastery.rated_reviews(project),
             mastery.graded_answers(project),
             mastery.active_cards(project),
