@@ -47,7 +47,9 @@ class Me(ApiView):
 
     def patch(self, request: Request) -> Response:
         changes = self.valid(MeSerializer, partial=True)
-        return Response(MeSerializer(MeSerializer().update(self.user, changes)).data)
+        vars(self.user).update(changes)
+        self.user.save(update_fields=changes)
+        return Response(MeSerializer(self.user).data)
 
 
 class Tokens(ApiView):

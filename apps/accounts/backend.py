@@ -4,6 +4,7 @@ from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
 from apps.accounts.models import User
+from apps.core import cases
 
 # Staff run the site. No app that holds what learners wrote is among these.
 STAFF_APPS = {"accounts", "generations", "jobs", "prompts", "providers", "quotas"}
@@ -15,8 +16,8 @@ class Backend(ModelBackend):
     def authenticate(
         self, request: Any, username: str | None = None, password: str | None = None, **extra: Any
     ) -> Any:
-        names = User.objects.filter(username__iexact=username).values_list("username", flat=True)
-        return super().authenticate(request, names.first() or username, password, **extra)
+        user = User.objects.filter(username__regex=cases.exactly(username or "")).first()
+        return super().authenticate(request, user.username if user else username, password, **extra)
 
     def has_perm(self, user_obj: Any, perm: str, obj: Any = None) -> bool:
         return self.has_module_perms(user_obj, perm.partition(".")[0])

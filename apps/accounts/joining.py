@@ -14,6 +14,7 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import Invite, Organization, User
+from apps.core import cases
 from apps.core.errors import AppError, Conflict
 
 INVITE_LASTS = timedelta(days=14)
@@ -73,7 +74,9 @@ def add_user(name: str, organization_name: str | None, staff: bool = False) -> U
             Organization(name=organization_name).clean_fields()
     except ValidationError as error:
         raise AppError("invalid", error.messages[0]) from None
-    existing = Organization.objects.filter(name__iexact=organization_name or "").first()
+    existing = Organization.objects.filter(
+        name__regex=cases.exactly(organization_name or "")
+    ).first()
     user.organization = existing or _new_organization(organization_name or name)
     user.is_owner = not user.organization.members.exists()
     user.save()
@@ -81,7 +84,7 @@ def add_user(name: str, organization_name: str | None, staff: bool = False) -> U
 
 
 def named_user(name: str) -> User:
-    if user := User.objects.filter(username__iexact=name).first():
+    if user := User.objects.filter(username__regex=cases.exactly(name)).first():
         return user
     detail = _("There is no user “%(name)s”. Create one with: peldano adduser NAME")
     raise AppError("unknown_user", detail % {"name": name})
@@ -103,7 +106,7 @@ def spoil_password_links(user: User) -> None:
 
 
 def _new_organization(name: str) -> Organization:
-    if Organization.objects.filter(name__iexact=name).exists():
+    if Organization.objects.filter(name__regex=cases.exactly(name)).exists():
         name = f"{name[:140]} {secrets.token_hex(2)}"
     return Organization.objects.create(name=name)
 

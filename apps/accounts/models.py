@@ -2,10 +2,12 @@ from typing import Any, Self, TypeVar
 
 from django.conf import settings
 from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
 from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
+from apps.core import cases
 from apps.core.choices import Language
 
 M = TypeVar("M", bound=models.Model)
@@ -49,6 +51,12 @@ class User(AbstractUser):
                 violation_error_message=_("A user with that username already exists."),
             )
         ]
+
+    def clean(self) -> None:
+        super().clean()
+        namesakes = User.objects.filter(username__regex=cases.exactly(self.username or ""))
+        if namesakes.exclude(pk=self.pk).exists():
+            raise ValidationError(_("A user with that username already exists."))
 
 
 class OwnedQuerySet(models.QuerySet[M]):

@@ -77,7 +77,7 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
 def profile(request: UserRequest) -> HttpResponse:
     form = forms.ProfileForm(request.POST or None, instance=request.user)
     if form.is_valid():
-        form.save()
+        request.user.save(update_fields=form.changed_data)
         with translation.override(request.user.language or current_language()):
             messages.success(request, str(_("Saved.")))
         return redirect("accounts:profile")

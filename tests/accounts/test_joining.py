@@ -6,6 +6,7 @@ from django.test import Client
 
 from apps.accounts import joining
 from apps.accounts.models import Invite, Token, User
+from apps.core.errors import AppError
 from apps.quotas.limits import quota_of
 from tests.fixtures.people import PASSWORD
 
@@ -100,3 +101,10 @@ def test_one_address_may_try_only_so_many_names_a_minute(db, client, monkeypatch
     monkeypatch.setattr("apps.accounts.pages.SIGN_INS_A_MINUTE", 2)
     tries = [client.post("/login", {"username": name, "password": "guess"}) for name in "abc"]
     assert [each.status_code for each in tries] == [200, 200, 429]
+
+
+def test_a_name_with_accents_matches_in_any_case(client, make_user):
+    make_user("ángel")
+    assert client.post("/login", {"username": "Ángel", "password": PASSWORD}).status_code == 302
+    with pytest.raises(AppError, match="already exists"):
+        joining.add_user("ÁNGEL", None)

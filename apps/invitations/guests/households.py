@@ -9,6 +9,7 @@ from django.http import FileResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.core import cases
 from apps.core.downloads import csv_download, file_name
 from apps.core.errors import AppError
 from apps.invitations.guests.phones import international, region_of
@@ -66,7 +67,7 @@ def mark_sent(household: Household) -> None:
 
 def households_of(event: Event, standing: str = "", search: str = "") -> QuerySet[Household]:
     rows = event.households.filter(STANDINGS.get(standing, Q()))
-    return rows.filter(name__icontains=search.replace("\0", "")[:150]).order_by("pk")
+    return rows.filter(name__regex=cases.containing(search)).order_by("pk")
 
 
 def totals(event: Event) -> dict[str, int]:
