@@ -73,13 +73,13 @@ def begin(user: User, meter: str, routes: Sequence[Route], holder: str | None = 
 def settle(reservation_id: int, succeeded: bool) -> None:
     """Keep the unit only if the action did not fail and a shared key really worked for it."""
     keep = succeeded and bool(_paid_call(reservation_id))
-    reserve.settle(reservation_id, keep, against_cap=not keep and _was_provokable(reservation_id))
+    reserve.settle(reservation_id, keep, against_cap=not keep and provokable(reservation_id) > 0)
 
 
-def _was_provokable(reservation_id: int) -> bool:
-    """Words can bring about these failures at will, and each is billed: no way round the cap."""
+def provokable(reservation_id: int) -> int:
+    """How many calls failed in a way that is billed, and that words can bring about at will."""
     calls = Generation.objects.filter(reservation=reservation_id, metered=True)
-    return calls.filter(error_code__in=(Failure.REFUSAL, Unusable.CODE)).exists()
+    return calls.filter(error_code__in=(Failure.REFUSAL, Unusable.CODE)).count()
 
 
 @prepared

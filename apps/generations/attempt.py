@@ -137,8 +137,9 @@ class Attempt:
 
     def _close(self, result: Result | None, error: AppError | None, stopped: bool = False) -> None:
         usage = result.usage if result else None
+        begun = isinstance(error, ProviderError) and error.had_begun and self.sent
         estimated = usage is None and bool(
-            result or self.pieces or (stopped and self.sent and not error)
+            result or self.pieces or begun or (stopped and self.sent and not error)
         )
         if estimated:
             usage = Usage(input=self.call.likely_input, output=tokens_in(self.text))

@@ -1,6 +1,5 @@
 """Settling the actions of jobs, and of processes that died."""
 
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -16,11 +15,12 @@ from apps.jobs.models import OPEN, Job, Status
 from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
 from apps.quotas import reserve
-from apps.quotas.limits import limits_for
+from apps.quotas.limits import Limits, limits_for
 from apps.quotas.models import Reservation
 
 # Turns and jobs have leases. This is for a request that died with its whole machine.
 LONGEST_CALL = timedelta(hours=1)
+FREE_FAILURES = 4  # billed ones, after which a retry is no longer part of the same unit
 
 
 @receiver(signals.job_ended)
@@ -33,17 +33,20 @@ def settle_job(job: Job, **_: Any) -> None:
 
 @receiver(signals.job_restarting)
 def reserve_again(job: Job, **_: Any) -> None:
-    """A retry needs a unit only if the first try's was refunded, or still pays for a call."""
+    """A retry needs a unit only if the first try's was refunded, is in use, or is worn out."""
     if (previous := job.reservation) is None:
         return
+    try:
+        routes = routes_for(job.owner, job.payload.get("provider", "auto"))
+    except NoProvider:  # the job may need no further call; if it makes one, that takes the unit
+        job.reservation = reserve.reserve(job.owner, previous.meter, None, holder="")
+        return
     in_flight = Generation.objects.filter(reservation=previous, status=CallStatus.PENDING)
-    limits = limits_for(job.owner, previous.meter) if previous.counted_on else None
-    if previous.state == Reservation.State.REFUNDED or in_flight.exists():
-        job.reservation = reserve.reserve(job.owner, previous.meter, limits, holder="")
-    if limits:
-        with suppress(NoProvider):  # the job may need no further call, and will say so if it does
-            routes = routes_for(job.owner, job.payload.get("provider", "auto"))
-            actions.check_budget(actions.Action(job.owner, routes, limits, previous))
+    refunded = previous.state == Reservation.State.REFUNDED
+    if refunded or in_flight.exists() or actions.provokable(previous.pk) > FREE_FAILURES:
+        job.reservation = actions.begin(job.owner, previous.meter, routes, holder="").reservation
+    limits = limits_for(job.owner, previous.meter) if routes[0].metered else Limits()
+    actions.check_budget(actions.Action(job.owner, routes, limits, previous))
 
 
 @receiver(signals.job_interrupted)

@@ -5,7 +5,9 @@ from typing import Any, TypeVar
 
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils.translation import gettext as _
 
+from apps.core.errors import Forbidden
 from apps.jobs.lifecycle import advance_parts
 from apps.jobs.models import OPEN, Checkpoint, Job, Status
 
@@ -35,8 +37,11 @@ class Run:
         )
 
     def check(self) -> None:
-        if not self.row.exists():
+        owner_is_active = self.row.values_list("owner__is_active", flat=True).first()
+        if owner_is_active is None:
             raise Halted
+        if not owner_is_active:  # they could not cancel it, and it may spend their class's money
+            raise Forbidden("account_inactive", _("This account was deactivated."))
 
     def hold(self) -> None:
         """Lock the row until the transaction ends, so that a cancel comes before or after."""

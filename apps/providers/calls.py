@@ -36,16 +36,21 @@ async def stream(request: Request) -> AsyncGenerator[str | Result, None]:
         await _prepare(provider)
         pieces = plugins().hook.ai_complete_stream(request=request) or _all_at_once(request)
         timer = StallTimer(_patience(request))
-        spoke = False
+        spoke = heard = False
         try:
             while True:
                 with timer:
                     piece = await anext(pieces, None)
                 if not isinstance(piece, str):
                     break
+                heard = True  # if only to say that the model is thinking
                 if piece := storable(piece):
                     spoke = True
                     yield piece
+        except TimeoutError:
+            stalled = ProviderError(Failure.TIMEOUT, provider)
+            stalled.had_begun = heard
+            raise stalled from None
         finally:
             timer.stop()
             if hasattr(pieces, "aclose"):

@@ -68,6 +68,7 @@ class ProviderError(AppError):
         super().__init__(failure.value, words)
         self.failure = failure
         self.retry_after = retry_after
+        self.had_begun = failure == Failure.CUT_OFF  # to answer, so the prompt is billed
 
     @property
     def is_outage(self) -> bool:

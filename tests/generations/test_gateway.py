@@ -18,6 +18,7 @@ from apps.generations.models import Generation, Price
 from apps.generations.prices import Tariff
 from apps.jobs import lifecycle
 from apps.jobs.kinds import KINDS, Kind
+from apps.jobs.models import Job
 from apps.providers.errors import NoProvider
 from apps.providers.types import Message, Usage
 from apps.quotas.counters import to_dollars
@@ -182,6 +183,42 @@ def test_a_retry_is_refused_before_it_is_queued_when_the_budget_is_spent(
         lifecycle.retry(job)
     job.refresh_from_db()
     assert job.status == "failed" and used(user) == 0
+
+
+def test_retries_that_keep_failing_at_a_price_stop_being_free(user, submit, greeter, run_jobs):
+    job = submit()
+    run_jobs()
+    greeter.answers({"words": 5}, about="words", times=10)
+    answers.clear()
+    Job.objects.update(status="cancelled")
+    Quota.objects.update(daily_generations=1)
+    for _ in range(5):
+        lifecycle.retry(job)
+        run_jobs()
+    with pytest.raises(OverQuota):
+        lifecycle.retry(job)
+
+
+def test_a_retry_on_ones_own_key_needs_no_unit(user, api, submit, greeter, run_jobs, monkeypatch):
+    greeter.fails(failure="no_credit", times=1)
+    job = submit()
+    run_jobs()
+    Quota.objects.update(daily_generations=0)
+    monkeypatch.delenv("PELDANO_OPENAI_API_KEY")
+    assert api.patch("/api/providers/openai", {"api_key": "my-own-key"}).status_code == 200
+    lifecycle.retry(job)
+    run_jobs()
+    job.refresh_from_db()
+    assert job.result == {"words": "Hi"} and used(user) == 0
+
+
+def test_the_job_of_a_deactivated_member_calls_no_model(user, submit, greeter, run_jobs):
+    job = submit()
+    user.is_active = False
+    user.save()
+    run_jobs()
+    job.refresh_from_db()
+    assert job.error_code == "account_inactive" and not greeter.requests and used(user) == 0
 
 
 def test_a_job_cancelled_before_any_call_is_refunded(user, submit, greeter):

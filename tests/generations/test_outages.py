@@ -65,6 +65,14 @@ def test_a_stream_that_dies_does_not_fall_back_and_is_billed_by_estimate(
     assert_settled(learner, units=0)
 
 
+def test_a_stream_that_dies_before_its_first_word_is_billed_for_the_prompt(learner, provider):
+    provider.replies(end_after=0, times=None)
+    assert learner.events("open")[-1][1]["ai_error_code"] == "cut_off"
+    row = Generation.objects.get()
+    assert row.estimated and row.cost_usd and not row.output_tokens
+    assert_settled(learner, units=0)
+
+
 @pytest.mark.parametrize(
     ("how", "requests"),
     [
