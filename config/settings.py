@@ -91,7 +91,9 @@ WORKER_THREADS = _setting("PELDANO_WORKER_THREADS", 4)
 
 # The address
 
-PUBLIC_URL = _setting("PELDANO_BASE_URL", "").rstrip("/")
+PUBLIC_URL = _setting("PELDANO_BASE_URL", "").rstrip("/").lower()
+# As browsers write an origin, which is compared letter by letter.
+PUBLIC_URL = PUBLIC_URL.removesuffix(":443" if PUBLIC_URL.startswith("https") else ":80")
 # `serve` notes its address, so that other commands print links that lead to it.
 ADDRESS_FILE = RUN_DIR / "address"
 BASE_URL = PUBLIC_URL or (

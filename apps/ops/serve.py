@@ -92,8 +92,10 @@ def serve(host: str, port: int, say: Callable[[str], None]) -> None:
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server((host, port), family=family, backlog=2048)
-    except (OSError, OverflowError) as error:
+        listener = socket.create_server(
+            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
+        )
+    except (OSError, OverflowError, ValueError) as error:
         detail = f"Cannot listen on {host}:{port}: {error}. Choose another with --host or --port."
         raise AppError("cannot_listen", detail) from None
     # Without uvloop, nothing else would set it, and each small write could wait 40 ms.
