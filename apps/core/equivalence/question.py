@@ -48,6 +48,7 @@ _ASKS_IN = re.compile(
 _PROSE = re.compile(
     rf"(?<![\w^*/+(-])(?!(?:{FUNCTIONS}|pi)\b)[^\W\d]{{2,}}(?![\w^*/+)])|[?¿!:;=\"]|[.,](?![0-9])"
 )
+_MIXED_NUMBER = re.compile(r"(?<![\d.,^/])(\d+) (\d+/\d+)(?![\d.,^/])")
 _SUM_ASKED = re.compile(
     r"(?:^|(?<=[.!?:] ))(?:(?:now|so|ok|ahora|entonces|y|und|also|jetzt),? )?¿?"
     r"(?:what is|what's|how much is|cu[aá]nto (?:es|son|da)|was (?:ist|ergibt)"
@@ -122,6 +123,9 @@ class Question:
         for sign, words in reversed(_OPERATORS.items()):
             written = re.sub(f" (?:{words}) ", f" {sign} ", written, flags=re.IGNORECASE)
         if not re.search(r"[0-9)] ?[-+*^]|[0-9)] / ", written):
+            return None
+        written = _MIXED_NUMBER.sub(r"(\1+\2)", written)
+        if re.search(r"\d ?\(+\d+\)? ?/", written):  # a mixed number, or else a product
             return None
         # In "1/2 ÷ 1/4" the spaces group the fractions.
         written = re.sub(r"(?<![\d.,^/])\d+/\d+(?![\d.,^/])", r"(\g<0>)", written)
