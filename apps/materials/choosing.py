@@ -26,12 +26,23 @@ def passages_for(
     for_answer, for_lesson = rankings(materials, queries, 4)
     if not answer:  # a topic such as "Biology" may be nowhere in its own book
         return fetch(materials, for_lesson or _first(materials))
-    page = _PAGE.search(folded(answer))
-    on_page = _first(materials, page=int(page[1])) if page else []
     cited = marked_in(asked)[-2:]  # the learner is answering about these
+    on_page = _on_named_page(materials, folded(answer), cited or for_lesson[:1])
     return fetch(materials, [*on_page, *for_answer[:3], *cited, *for_lesson[:2]])[:MOST]
 
 
-def _first(materials: Sequence[Material], **where: int) -> list[int]:
-    passages = Passage.objects.filter(material__in=materials, **where)
+def _on_named_page(materials: Sequence[Material], answer: str, in_use: Sequence[int]) -> list[int]:
+    """Of several books, the page is in the one that is named, or else in the one in use."""
+    if not (page := _PAGE.search(answer)):
+        return []
+    passages = Passage.objects.filter(material__in=materials)
+    named = {material.pk for material in materials if folded(material.title) in answer}
+    usual = set(passages.filter(pk__in=in_use).values_list("material", flat=True))
+    found = passages.filter(page=int(page[1])).values_list("pk", "material")
+    ranked = sorted(found, key=lambda row: (row[1] not in named, row[1] not in usual))
+    return [pk for pk, _material in ranked[:3]]
+
+
+def _first(materials: Sequence[Material]) -> list[int]:
+    passages = Passage.objects.filter(material__in=materials)
     return list(passages.values_list("pk", flat=True)[:3])

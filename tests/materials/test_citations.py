@@ -95,6 +95,13 @@ def test_a_page_can_be_asked_for_by_its_number(learner, book, provider):
     assert "Percentages" in reply_request(provider).text
 
 
+def test_a_page_is_taken_from_the_material_that_is_named(learner, add_file, provider):
+    for name in ("Algebra", "Botany", "Chemistry", "Drama"):
+        add_file(f"{name}.txt", f"Opening of volume {name[0] * 3}.")
+    learner.send("Explain page 1 of drama")
+    assert "DDD" in reply_request(provider).text
+
+
 def test_the_tutor_is_told_when_nothing_fits(learner, add_file, provider):
     add_file("Cells.txt", "Mitochondria make energy.")
     learner.send("Who was Napoleon?")
