@@ -139,12 +139,14 @@ def _summary(summaries: Iterable[str]) -> str:
 
 def _vocabulary(reports: Sequence[Findings]) -> list[Word]:
     """Accents tell words apart here ("papa", "papá"). A later entry fills an earlier one's gaps."""
+    in_german = any(report.learning_language == "de" for report in reports)
+    key: Callable[[str], str] = str if in_german else str.lower  # "Morgen" is not "morgen"
     entries: dict[str, Word] = {}
     for word in (word for report in reports for word in report.vocabulary):
-        first = entries.setdefault(word.word.lower(), word.model_copy())
+        first = entries.setdefault(key(word.word), word.model_copy())
         first.translation = first.translation or word.translation
         first.example = first.example or word.example
         first.phonetic = first.phonetic or word.phonetic
         first.tags = ranked([[*first.tags, *word.tags]])[:MOST_ITEMS]
-    words = ranked(([word.word for word in report.vocabulary] for report in reports), str.lower)
-    return [entries[word.lower()] for word in words[:MOST_WORDS]]
+    words = ranked(([word.word for word in report.vocabulary] for report in reports), key)
+    return [entries[key(word)] for word in words[:MOST_WORDS]]

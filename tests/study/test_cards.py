@@ -51,7 +51,7 @@ def chat(user):
         {"word": "gato", "translation": "cat"},
         {"word": "pues", "translation": ""},
     ]
-    Analysis.objects.create(conversation=chat, vocabulary=words)
+    Analysis.objects.create(conversation=chat, vocabulary=words, learning_language="es")
     return chat
 
 
@@ -170,6 +170,16 @@ def test_a_chat_without_a_project_gets_one_for_its_words(site, chat):
     assert "The analysis found 2 words" in site.get(url).text
     site.post(url, {"vocabulary": "1"})
     assert Card.objects.filter(project__topic="Spanish").count() == 2
+    chat.refresh_from_db()
+    assert chat.project.learning_language == "es"
+
+
+@pytest.mark.parametrize("text", ["äpfel", "lección", "(rot)"])
+def test_a_search_finds_any_letter_case_and_tags(api, project, make_card, text):
+    make_card("Äpfel (ROT)", "manzanas", tags=("lección 1",))
+    make_card("rot", "rojo")
+    found = api.get(f"/api/projects/{project.pk}/cards", {"q": text}).json()["results"]
+    assert [card["back"] for card in found] == ["manzanas"]
 
 
 def test_suggesting_needs_a_model_and_a_source_of_ones_own(api, project, material, stranger):

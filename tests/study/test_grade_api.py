@@ -104,3 +104,9 @@ def test_the_model_is_told_when_only_the_form_is_in_doubt(grade, provider):
 def test_a_bad_field_is_named(grade, bad):
     response = grade(**bad)
     assert (response.status_code, response.json()["fields"].keys()) == (400, bad.keys())
+
+
+def test_a_word_that_is_the_same_in_both_languages_is_no_mere_repetition(grade):
+    word = {"question": "hotel", "answer": "hotel", "subject_is_language": True}
+    assert decision(grade(**word, expected="el hotel")) == ("unsure", "none")
+    assert decision(grade(**word, expected="la posada")) == ("wrong", "rules")

@@ -51,6 +51,14 @@ def test_regenerating_never_touches_an_edited_question(api, project, generate):
     assert [question["text"] for question in after] == ["Old 0?", "Late edit?", "New?"]
 
 
+def test_a_form_that_was_open_during_a_regeneration_is_still_saved(site, project, generate):
+    [old] = generate(written("Old?", "a"))
+    generate(written("New?", "b"))
+    form = {"text": "Mine?", "answer": "c", "kind": "open", "difficulty": "easy"}
+    site.post(f"/questions/{old['id']}", form | {"project": project.pk})
+    assert project.questions.get(edited=True).text == "Mine?"
+
+
 def test_a_failed_regeneration_keeps_the_old_questions(generate):
     before = generate(written("The top is the {{c1::numerator}}.", "numerator", "fill_blank"))
     assert before[0]["text"] == "The top is the _____."

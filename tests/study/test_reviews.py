@@ -52,6 +52,33 @@ def test_the_evaluator_words_a_question_that_stands_alone(learner, provider, api
     assert asked == {"What is 1/2 + 1/3?", "What is 1/2 of 1/3?"}
 
 
+def test_another_task_with_the_same_answer_gets_its_own_card(learner, provider, api, clock):
+    for question in ("Ella ___ en Madrid.", "La sopa ___ fría."):
+        wrong = verdict(False, mistake="Uses ser", review_question=question, correction="está")
+        for said in (wrong, verdict()):
+            clock(minutes=1)
+            provider.answers(said)
+            learner.send("es")
+    clock(days=2)
+    assert len(queue(api)["results"]) == 2
+
+
+def test_an_answer_left_on_show_is_not_delayed_recall(api, make_card, review, clock):
+    card = make_card()
+    left_open = api.post(f"/api/cards/{card.pk}/answer", {"answer": "1"}).json()
+    clock(days=2)
+    api.post(f"/api/reviews/{left_open['id']}/rate")
+    review(card.pk, "3/4")
+    assert not card.reviews.filter(delayed=True).exists()
+
+
+def test_mending_a_cards_answer_withdraws_the_verdict_of_its_open_review(api, make_card, review):
+    card = make_card("7 × 8?", "54")
+    assert api.post(f"/api/cards/{card.pk}/answer", {"answer": "56"}).json()["verdict"] == "wrong"
+    api.patch(f"/api/cards/{card.pk}", {"back": "56"})
+    assert review(card.pk, "56")["verdict"] == "correct"
+
+
 def test_a_mistake_with_no_question_before_it_still_returns(learner, provider, api, clock):
     provider.answers(verdict(False, mistake="Thinks that a third is more than a half"))
     learner.send("1/3 > 1/2")

@@ -77,6 +77,11 @@ def test_vocabulary_keeps_accents_apart_and_fills_gaps():
     ]
 
 
+def test_german_vocabulary_keeps_a_noun_apart_from_its_small_twin():
+    report = merged({"vocabulary": ["Morgen", "morgen"], "learning_language": "de"})
+    assert [word.word for word in report.vocabulary] == ["Morgen", "morgen"]
+
+
 def test_an_untidy_answer_is_read(import_chat, analyse, provider):
     answer = """Here it is: ```json
     {"topic": "Verbs", "weaknesses": "Ser", "strengths": null, "recommended_method": "Error-based",

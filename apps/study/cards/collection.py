@@ -1,5 +1,6 @@
 """Adding cards to a project, changing them, and deciding on suggested ones."""
 
+import json
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -10,6 +11,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.core import cases
 from apps.core.errors import Conflict
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.study.cards.draft import Draft, asks_the_same, checked
@@ -95,6 +97,8 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
     """The card keeps its schedule and its identity in Anki; a new gap number is a new card."""
     first, *others = checked(draft)
     lock(card.project)
+    if first.answer != card.draft.answer:  # an answer still to be rated was judged by the old one
+        card.reviews.filter(rating=None).delete()
     card.draft, card.subtopic, card.seen_at = first, subtopic, timezone.now()
     twins = card.project.cards.filter(question_key=card.question_key, answer_key=card.answer_key)
     twins.filter(status=Card.Status.REJECTED).exclude(pk=card.pk).delete()
@@ -139,4 +143,5 @@ def search(cards: QuerySet[Card], text: str) -> QuerySet[Card]:
     if not text:
         return cards
     fields = ("front", "back", "subtopic", "tags")
-    return cards.filter(Q(*((f"{name}__icontains", text) for name in fields), _connector=Q.OR))
+    found = Q(*((f"{name}__regex", cases.containing(text)) for name in fields), _connector=Q.OR)
+    return cards.filter(found | Q(tags__icontains=json.dumps(text)[1:-1]))  # as SQLite stores it

@@ -8,7 +8,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from apps.projects.models import Project
-from apps.sessions.models import Turn
+from apps.sessions.models import Session, Turn
 from apps.study.cards.collection import add_new, new_card
 from apps.study.cards.draft import LONGEST_SIDE, Draft, tidy
 from apps.study.models import Card
@@ -33,16 +33,22 @@ def review_mistake(turn: Turn, mistake: str, question: str, correction: str, **k
         method=turn.method,
         due_on=due_on,
     )
-    # A second wrong try at one task has the same answer, though the question may be worded anew.
-    of_session = project.cards.filter(source_url__startswith=f"{session.get_absolute_url()}#")
-    previous = of_session.filter(origin=Card.Origin.MISTAKE).order_by("-pk").values("pk")[:1]
-    earlier = project.cards.filter(
-        Q(front=card.front) | Q(pk__in=previous), answer_key=card.answer_key
-    )
+    same = Q(front=card.front) | Q(pk=_card_of_open_task(session))
+    earlier = project.cards.filter(same, answer_key=card.answer_key)
     if earlier.exists():
         earlier.exclude(due_on__lte=due_on).update(due_on=due_on)
     else:
         add_new(project, [card])
+
+
+def _card_of_open_task(session: Session) -> int | None:
+    """A second wrong try at one task has the same answer, though it may be asked in new words."""
+    cards = session.project.cards.filter(source_url__startswith=f"{session.get_absolute_url()}#")
+    if last := cards.filter(origin=Card.Origin.MISTAKE).order_by("pk").last():
+        since = session.turns.filter(created_at__gt=last.created_at, evaluation__advance=True)
+        if all(turn.evaluation and turn.evaluation["mistake"] for turn in since):
+            return last.pk
+    return None
 
 
 def _due_on(project: Project) -> date:

@@ -9,7 +9,6 @@ from django.utils.translation import ngettext
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
-from apps.core.choices import current_language
 from apps.core.forms import errors_on
 from apps.core.limits import accepts_upload
 from apps.core.pages import page_of
@@ -26,6 +25,7 @@ from apps.study.cards.sources import KINDS, Source, source_of
 from apps.study.cards.table import LARGEST_FILE
 from apps.study.cards.vocabulary import add_vocabulary, vocabulary_of
 from apps.study.models import Card
+from apps.transcripts.starting import new_project
 
 _MOST_PROBLEMS_SHOWN = 50
 _RECENT_SOURCES = 10
@@ -169,9 +169,7 @@ def make(request: UserRequest, kind: str, pk: int) -> HttpResponse:
 
 
 def _make(request: UserRequest, source: Source, project: Project | None) -> HttpResponse:
-    project = project or Project.objects.create(
-        owner=request.user, topic=source.title, lang=current_language()
-    )
+    project = project or new_project(source.item)
     if source.kind == "conversation" and "vocabulary" in request.POST:
         _report(request, add_vocabulary(project, source.item, "both_ways" in request.POST))
     else:

@@ -1,5 +1,7 @@
 """The verdicts that need no model. Where a fair teacher could disagree, there is none."""
 
+import re
+
 from django.utils.translation import gettext as _
 
 from apps.core.equivalence.compare import compare
@@ -15,7 +17,8 @@ def by_rules(typed: Typed) -> Grade | None:
         return _grade(Verdict.CORRECT, _("That is right."))
     if not plain(typed.answer):
         return _grade(Verdict.WRONG, _("You gave no answer."))
-    if _key(typed.answer) == _key(typed.question) != _key(typed.expected):
+    repeats = _key(typed.answer) == _key(typed.question)
+    if repeats and not _is_among(typed.answer, typed.expected):  # "hotel" may be "el hotel"
         return _grade(Verdict.WRONG, _("That repeats the question instead of answering it."))
     match relation_of(typed):
         case Relation.SAME:
@@ -63,6 +66,11 @@ def _by_accents(typed: Typed) -> Grade:
         words = _("It is “%(expected)s”. An accent or mark like this can change the meaning.")
         return _grade(Verdict.WRONG, words % expected)
     return _grade(Verdict.ALMOST, _("Almost. Mind the spelling: “%(expected)s”.") % expected)
+
+
+def _is_among(answer: str, expected: str) -> bool:
+    words = {*map(_key, re.split(r"[\s,;/()]+", expected)), _key(expected)}
+    return _key(answer) in words
 
 
 def _key(text: str) -> str:

@@ -75,6 +75,9 @@ def new(request: UserRequest, project_id: int) -> HttpResponse:
 
 
 def edit(request: UserRequest, pk: int) -> HttpResponse:
+    project_id = request.POST.get("project", "")
+    if project_id.isdecimal() and not Question.objects.filter(pk=pk).exists():
+        return new(request, int(project_id[:20]))  # regenerated while its form was open
     return _edit(request, own(request, Question, pk))
 
 

@@ -5,6 +5,7 @@ from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError, Conflict
@@ -37,7 +38,7 @@ def _open(card: Card, answer: str, seconds: int) -> tuple[Review, bool]:
     now = now_for(card.owner)
     lesson = last_lesson(card.project_id, card.subtopic)
     delayed = now - max(card.seen_at, lesson.at if lesson else card.seen_at) >= A_DAY
-    method = card.method or (lesson.method if lesson else "")
+    method = card.method or (lesson.method if lesson and card.subtopic else "")
     tests_method = delayed and method and not card.reviews.filter(delayed=True).exists()
     Card.objects.filter(pk=card.pk).update(seen_at=now)
     review = card.reviews.create(
@@ -81,7 +82,8 @@ def rate(review: Review, rating: int | None = None) -> Review:
     if not _change(review, rating=rating, before=before):
         raise _already_rated()
     memory = schedule.after(card.memory, Rating(rating), _answered_at(review))
-    Card.objects.filter(pk=card.pk).update(**asdict(memory))
+    # An open review keeps the answer on show, perhaps for days.
+    Card.objects.filter(pk=card.pk).update(**asdict(memory), seen_at=timezone.now())
     card.refresh_from_db()
     if review.method:
         update_recall(card.owner)
