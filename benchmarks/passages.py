@@ -41,9 +41,9 @@ def measure(user, pages):
 
     session = start_session(Project.objects.create(owner=user, topic=prose(1)))
     book = ContentFile(pdf_of(*(prose(30) for _ in range(pages))), "Book.pdf")
-    start = time.process_time()
+    start = sum(os.times()[:4])  # with PDFium's process
     run_job(add_material(session.project, book).job_id)
-    reading = time.process_time() - start
+    reading = sum(os.times()[:4]) - start
 
     taken = []
     for _ in range(TURNS):

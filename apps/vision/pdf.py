@@ -77,17 +77,17 @@ class Pdf:
 
 @contextmanager
 def open_pdf(file: IO[bytes]) -> Iterator[Pdf]:
-    with tempfile.TemporaryFile() as copy:  # the file may be in memory, or in remote storage
-        file.seek(0)
-        shutil.copyfileobj(file, copy, MB)
-        copy.flush()
-        arguments = map(str, (_CHILD, copy.fileno(), MEMORY, SECONDS_A_PAGE))
+    with tempfile.TemporaryDirectory() as folder:  # the file may be in memory, or far away
+        path = Path(folder, "copy.pdf")
+        with path.open("wb") as copy:
+            file.seek(0)
+            shutil.copyfileobj(file, copy, MB)
+        arguments = map(str, (_CHILD, path, MEMORY, SECONDS_A_PAGE))
         with subprocess.Popen(
             [sys.executable, "-P", *arguments],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            pass_fds=[copy.fileno()],
             start_new_session=True,  # Ctrl-C is for the site, or the PDF would be blamed
         ) as child:
             try:

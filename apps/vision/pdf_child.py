@@ -4,8 +4,8 @@ A few kilobytes of PDF can unpack to a page that takes minutes and gigabytes, in
 that nothing can interrupt. So the system ends this process when a request passes its limits.
 """
 
+import faulthandler
 import pickle
-import resource
 import signal
 import sys
 from contextlib import closing, suppress
@@ -53,32 +53,46 @@ def _boxes(page: Any, bitmap: Any, marked: range) -> list[Box]:
 
 
 @cache
-def _document(descriptor: int) -> Any:
-    return pdfium.PdfDocument(open(descriptor, "rb"))
+def _document(path: str) -> Any:
+    return pdfium.PdfDocument(path)
 
 
-def _answer(descriptor: int, request: str, number: int, *details: Any) -> tuple[str, Any]:
+def _answer(path: str, request: str, number: int, *details: Any) -> tuple[str, Any]:
     """What went wrong, if anything, and the result."""
     try:
         if request == "count":
-            return "", len(_document(descriptor))
-        with closing(_document(descriptor)[number - 1]) as page:
+            return "", len(_document(path))
+        with closing(_document(path)[number - 1]) as page:
             return "", text(page) if request == "text" else picture(page, *details)
     except (pdfium.PdfiumError, ValueError) as error:
         locks = pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY
         return "locked" if getattr(error, "err_code", None) in locks else "damaged", None
 
 
-def serve(descriptor: int, memory: int, seconds: float) -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    with suppress(ValueError):  # macOS refuses it, as does a system with a lower limit already
+def _limit_memory(memory: int) -> None:
+    # Windows has no such limit. macOS refuses it, as does a system with a lower one already.
+    with suppress(ImportError, ValueError):
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (memory, memory))
+
+
+def _limit_time(seconds: float) -> None:
+    if sys.platform == "win32":  # by the clock, so with room for a wait between two requests
+        faulthandler.dump_traceback_later(12 * seconds, exit=True)
+    else:
+        signal.setitimer(signal.ITIMER_PROF, seconds)
+
+
+def serve(path: str, memory: int, seconds: float) -> None:
+    _limit_memory(memory)
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         request = pickle.load(sys.stdin.buffer)
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-        pickle.dump(_answer(descriptor, *request), sys.stdout.buffer)
+        _limit_time(seconds)
+        pickle.dump(_answer(path, *request), sys.stdout.buffer)
         sys.stdout.buffer.flush()
 
 
 if __name__ == "__main__":
-    serve(int(sys.argv[1]), int(sys.argv[2]), float(sys.argv[3]))
+    serve(sys.argv[1], int(sys.argv[2]), float(sys.argv[3]))
