@@ -47,7 +47,8 @@ class Me(ApiView):
 
     def patch(self, request: Request) -> Response:
         changes = self.valid(MeSerializer, partial=True)
-        vars(self.user).update(changes)
+        for name, value in changes.items():
+            setattr(self.user, name, value)
         self.user.save(update_fields=changes)
         return Response(MeSerializer(self.user).data)
 

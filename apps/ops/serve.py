@@ -92,10 +92,8 @@ def serve(host: str, port: int, say: Callable[[str], None]) -> None:
 def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        listener = socket.create_server(
-            (host, port), family=family, backlog=2048, dualstack_ipv6=host == "::"
-        )
-    except (OSError, OverflowError, ValueError) as error:
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, OverflowError) as error:
         detail = f"Cannot listen on {host}:{port}: {error}. Choose another with --host or --port."
         raise AppError("cannot_listen", detail) from None
     # Without uvloop, nothing else would set it, and each small write could wait 40 ms.
@@ -108,7 +106,7 @@ def _live_at(host: str, port: int) -> None:
     if ip_address(host).is_unspecified:
         # Any of the machine's names may lead here. No link is ever built from the Host header.
         settings.ALLOWED_HOSTS = ["*"]
-        host = "127.0.0.1"
+        host = "::1" if ":" in host else "127.0.0.1"
     host = _in_url(host)
     settings.BASE_URL = f"http://{host}:{port}"
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, host]
