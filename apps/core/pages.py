@@ -24,8 +24,13 @@ def refusal(request: HttpRequest, error: AppError) -> HttpResponse:
     if "HX-Request" in request.headers:  # site.js shows the text as a notice
         return HttpResponse(error.detail, "text/plain; charset=utf-8", error.status)
     if error.status >= 500:  # the database may be what failed, so do not look the user up
-        return HttpResponse(render_to_string("error.html", {"error": error}), status=error.status)
+        return plain_refusal(error)
     return render(request, "error.html", {"error": error}, status=error.status)
+
+
+def plain_refusal(error: AppError) -> HttpResponse:
+    """A page that knows nothing of the visitor, and sets no cookie."""
+    return HttpResponse(render_to_string("error.html", {"error": error}), status=error.status)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -56,6 +56,10 @@ def likely_zone(owner: User, start: datetime | date) -> str:
 
 
 def _saved(event: Event, facts: dict[str, Any]) -> Event:
+    # Beside a list of places, a venue counts only if it was changed: a client may send all back.
+    names_venue = "venue" in facts and (
+        not facts.get("places") or (event.pk and facts["venue"] != event.venue)
+    )
     for name, value in facts.items():
         if name not in (*LISTS, "venue"):
             setattr(event, name, value)
@@ -79,7 +83,7 @@ def _saved(event: Event, facts: dict[str, Any]) -> Event:
         rows = getattr(event, name)
         rows.all().delete()
         rows.bulk_create(rows.model(event=event, **row) for row in facts[name])
-    if "venue" in facts:
+    if names_venue:
         _name_first_place(event, facts["venue"])
     return event
 

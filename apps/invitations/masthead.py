@@ -12,7 +12,11 @@ _NAMES_THE_OCCASION = re.compile(
     r"\b(xv|15|quince\w*|boda|wedding|hochzeit|bauti\w+|baptism|taufe|cumple\w*|birthday"
     r"|geburtstag|gradua\w+|abschluss\w*|grupo|group|lerngruppe)\b"
 )
-_WEDDING_OF = re.compile(r"^(?:\w+ )?(?:boda|wedding|hochzeit)(?: de| of| von)? ", re.IGNORECASE)
+_WEDDING_OF = re.compile(
+    r"^(?:\w+ ){0,2}(?:boda|matrimonio|enlace|casamiento|wedding|hochzeit)"
+    r"(?: civil| religios[oa])?(?: de| of| von)? ",
+    re.IGNORECASE,
+)
 _COUPLE = re.compile(r"\b([A-ZÀ-Þ])\w*(?: [A-ZÀ-Þ]\w*)* (?i:y|e|&|\+|and|und) ([A-ZÀ-Þ])")
 
 

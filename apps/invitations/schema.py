@@ -12,7 +12,7 @@ from apps.invitations.choices import Section
 from apps.invitations.events import LISTS
 from apps.invitations.models import Event, Photo, Place, Version
 from apps.invitations.placeholders import all_facts, fill, with_built_in
-from apps.invitations.sections import ALWAYS, AUTOMATIC, QUESTIONS, draft_sections, fields_of
+from apps.invitations.sections import QUESTIONS, draft_sections, fields_of
 from apps.invitations.theme import ROLES, Theme, fonts_of, inks_of
 from apps.invitations.versions import built_in_sections
 from apps.invitations.voice import Voice, voice_of
@@ -47,7 +47,7 @@ def invitation_of(event: Event, version: Version, sections: list[str] | None = N
 def published_invitation(event: Event) -> Invitation:
     """A section that is switched off goes at once; a new one waits to be published."""
     version = event.versions.get(number=event.published_version or 0)
-    still_on = {*ALWAYS, *AUTOMATIC, *event.sections}
+    still_on = draft_sections(event)
     return invitation_of(event, version, [s for s in event.published_sections if s in still_on])
 
 

@@ -2,6 +2,7 @@
 
 import io
 from datetime import UTC
+from hashlib import sha256
 from urllib.parse import quote
 
 from django.utils import timezone
@@ -37,7 +38,8 @@ def calendar_file(event: Event, link: str) -> bytes:
     import icalendar
 
     entry = icalendar.Event()
-    entry.add("uid", f"{event.code}@peldano")
+    # Not the code itself, which would open the invitation after a household's link is replaced.
+    entry.add("uid", f"{sha256(event.code.encode()).hexdigest()[:32]}@peldano")
     entry.add("dtstamp", timezone.now())
     entry.add("dtstart", event.starts_at.astimezone(UTC) if event.has_time else event.start)
     entry.add("summary", event.name)

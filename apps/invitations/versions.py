@@ -68,6 +68,9 @@ def edit(event: Event, texts: Texts, theme: Theme) -> Version:
     texts = {path: text for path, text in texts.items() if text != shown[path]}
     if not texts and draft.theme | theme == draft.theme:
         return draft
+    questions = paths_of([Section.FAQ])
+    if not any((shown | texts)[path] for path in questions):  # hidden, whatever facts come later
+        texts |= dict.fromkeys(questions, "")
     return _save(draft, draft.texts | texts, draft.theme | theme, Source.EDITED, timezone.now())
 
 

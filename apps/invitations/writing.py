@@ -99,7 +99,7 @@ class Brief:
             return text
         is_proper_name = " " in self.venue  # "Casa" may be just a word
         text = text.replace(self.venue, "{venue}") if is_proper_name else text
-        return tied_to(self.start, text, self.deadline)
+        return tied_to(self.start, text, self.deadline, self.given)
 
 
 def open_sections(event: Event) -> list[str]:

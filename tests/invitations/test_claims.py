@@ -116,6 +116,14 @@ def test_the_events_own_date_and_time_become_placeholders(written, tied):
     assert tied_to(START, written) == tied
 
 
+@pytest.mark.parametrize(
+    ("hour", "text"),
+    [(14, "Hasta las dos."), (14, "Termina a las 2."), (12, "A las 12 de la noche")],
+)
+def test_an_ending_is_not_taken_for_the_start(hour, text):
+    assert tied_to(START.replace(hour=hour), text, given=backed_by(["Fin a las 2"])) == text
+
+
 @pytest.mark.parametrize("language", ["es", "en", "de"])
 def test_the_built_in_wording_states_no_fact_and_is_complete(language):
     for occasion in ("wedding", "xv", "baptism", "birthday", "graduation", "study_group", "other"):

@@ -161,3 +161,13 @@ def test_photos_are_exported_and_go_with_their_owner(user, event):
     assert sum(path.endswith(".jpg") for path, _content in personal_data(user)) == 1
     user.delete()
     assert not default_storage.exists(name)
+
+
+def test_an_event_can_be_sent_back_whole_with_a_place_or_the_venue_changed(api):
+    event = create(api, venue="Old hall").json()
+    url = f"/api/events/{event['id']}"
+    places = [event["places"][0] | {"name": "New hall", "address": "Main Street 1"}]
+    event = api.patch(url, {"venue": event["venue"], "places": places}).json()
+    assert (event["venue"], event["places"][0]["address"]) == ("New hall", "Main Street 1")
+    event = api.patch(url, {"venue": "Garden", "places": event["places"]}).json()
+    assert (event["venue"], event["places"][0]["address"]) == ("Garden", "")

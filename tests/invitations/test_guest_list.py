@@ -207,3 +207,16 @@ def test_any_text_is_read_or_refused(text):
     except AppError:
         return
     assert all(h["name"] and 1 <= h["passes"] <= 50 for h in households)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Familia,Invitaciones,Adultos,Niños\nLópez,1,2,3",
+        "Familia,Invitaciones,Invitados\nLópez,1,5",
+        "Name,Attending,Adults,Children\nLópez,0,2,3",
+        "Familia,Invitaciones\nLópez,5",
+    ],
+)
+def test_a_vague_heading_gives_the_passes_only_when_no_other_does(text):
+    assert read(text).households[0]["passes"] == 5

@@ -19,6 +19,8 @@ from apps.invitations.events import update_event
 from apps.invitations.guests.households import totals
 from apps.invitations.masthead import masthead
 from apps.invitations.models import Event
+from apps.invitations.placeholders import with_built_in
+from apps.invitations.sections import paths_of
 from apps.invitations.theme import ROLES, inks_of
 from apps.vision.colour import contrast
 from apps.vision.fonts import PAIRS, PRINT_FONTS
@@ -42,7 +44,32 @@ def test_guests_see_only_the_published_version(client, event, household):
     assert 'id="prayer"' not in page
     versions.publish(event, None)
     for file in ("", "/card.pdf", "/preview.jpg", "/event.ics"):
-        assert client.get(f"/i/{household.code}{file}").status_code == 404
+        refused = client.get(f"/i/{household.code}{file}")
+        assert refused.status_code == 404 and not refused.cookies
+
+
+def test_a_households_link_does_not_give_away_the_general_one(client, event, household):
+    for file in ("", "/event.ics"):
+        assert event.code not in client.get(f"/i/{household.code}{file}").text
+
+
+def test_a_story_that_is_switched_off_goes_at_once_and_keeps_its_lock(client, site, make_event):
+    event = make_event(type="birthday", sections=["story"])
+    versions.publish(event, versions.draft_of(event))
+    versions.set_locks(event, ["story"])
+    assert 'id="story"' in client.get(f"/i/{event.code}").text
+    update_event(event, {"sections": []})
+    assert 'id="story"' not in client.get(f"/i/{event.code}").text
+    shown = with_built_in(event, {})
+    assert site.post(f"/events/{event.pk}/words", shown | {"base": 0}).status_code == 302
+    assert Event.objects.get().locked == ["story"]
+
+
+def test_emptied_questions_stay_hidden_when_a_deadline_is_set(client, make_event):
+    event = make_event(sections=["faq"])
+    versions.publish(event, versions.edit(event, dict.fromkeys(paths_of(["faq"]), ""), {}))
+    update_event(event, {"rsvp_deadline": date(NEXT_YEAR, 5, 20)})
+    assert 'id="faq"' not in client.get(f"/i/{event.code}").text
 
 
 def test_the_page_is_private_and_in_the_events_language(client, event, household):
@@ -177,6 +204,9 @@ def test_any_palette_is_legible(colours):
     )
 
 
-@pytest.mark.parametrize("name", ["Lucía Fernanda y Tomás", "Boda de Lucía y Tomás Ruiz"])
+@pytest.mark.parametrize(
+    "name",
+    ["Lucía Fernanda y Tomás", "Boda de Lucía y Tomás Ruiz", "Gran Boda Civil Lucía y Tomás"],
+)
 def test_the_monogram_has_the_couples_first_initials(name):
     assert masthead(Event(name=name, type="wedding", starts_at=now()), None)["monogram"] == "L&T"

@@ -5,7 +5,7 @@ cinco", and "$1,500" with "1500 pesos".
 """
 
 import re
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
@@ -13,6 +13,7 @@ from apps.invitations.claims import amounts, dates, times
 from apps.invitations.claims.patterns import TAKEN, Match, Pattern, Readings
 from apps.invitations.numerals import fold
 
+_UNTIL = re.compile(r"\b(?:hasta(?: las?)?|until|till?|bis(?: um)?) $")
 _WITHOUT_A_CLOCK = re.compile(r"medi[oa] ?[dn]|noon|mid|mitt|.* para la")  # "al {time}" is wrong
 
 
@@ -44,13 +45,26 @@ def invented(text: str, given: Readings) -> list[str]:
     return [text[c.start : c.end] for c in claims_in(text) if given.isdisjoint(c.readings)]
 
 
-def tied_to(start: datetime | date, text: str, deadline: date | None = None) -> str:
-    """With the event's own days and time as placeholders, so that the text follows a change."""
+def tied_to(
+    start: datetime | date,
+    text: str,
+    deadline: date | None = None,
+    given: Collection[Hashable] = (),
+) -> str:
+    """With the event's own days and time as placeholders, so that the text follows a change.
+
+    An hour with two readings is left alone if it ends something, or if the host has `given` the
+    other: a party that starts at two may also end at two.
+    """
     hour = ("time", start.hour, start.minute) if isinstance(start, datetime) else None
     days = {"{date}": start} | ({"{deadline}": deadline} if deadline else {})
     for claim in sorted(claims_in(text), key=lambda claim: -claim.start):
         written = fold(text[claim.start : claim.end])
-        if hour in claim.readings and not _WITHOUT_A_CLOCK.match(written):
+        others = claim.readings - {hour}
+        is_other = others and (
+            others.intersection(given) or _UNTIL.search(fold(text[: claim.start]))
+        )
+        if hour in claim.readings and not is_other and not _WITHOUT_A_CLOCK.match(written):
             text = f"{text[: claim.start]}{{time}}{text[claim.end :]}"
         for placeholder, day in days.items():
             if ("day", day.month, day.day) in claim.readings and any(map(str.isalpha, written)):

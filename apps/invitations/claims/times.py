@@ -61,7 +61,7 @@ def _time(match: Match) -> Readings:
     if hour > 24 or minutes > 59:
         return set()
     if re.search(r"^p|tarde|noche|afternoon|evening|night|abends|nachmittags", half):
-        hours = {hour % 12 + 12} | ({0} if hour == 12 else set())
+        hours = {0} if hour == 12 and re.search("noche|night|abends", half) else {hour % 12 + 12}
     elif re.search(r"^a\.? ?m|manana|madrugada|morning|morgens", half):
         hours = {hour % 12}
     else:

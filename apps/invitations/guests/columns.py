@@ -146,7 +146,7 @@ def _holding(cell: str, rows: Rows, index: int, position: int) -> str | None:
         is_named = _mostly(lambda below: below[:1].isalpha(), rows, index, position)
         return "contact" if holds == "contact" and is_named else None
     if holds == "count":
-        return "total" if _holds_counts(rows, index, position) else None
+        return holds if _holds_counts(rows, index, position) else None
     return None if holds == "other" else holds
 
 
@@ -157,6 +157,9 @@ def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
         holds = _holding(cell, rows, index, position)
         if holds and not (holds == "passes" and holds in columns):
             columns.setdefault(holds, []).append(position)
+    # "Invitaciones" or "Attending" may count something else, so any clearer heading outranks them.
+    if (vague := columns.pop("count", None)) and not columns.keys() & {"passes", "total", "adults"}:
+        columns["total"] = vague
     columns.get("phone", []).sort(key=lambda at: not _MOBILE.search(_words(headings[at])))
     # A first guest such as "The Smith family" must not pass for the header of a list without one.
     has_data = any("@" in cell or cell.replace(" ", "").isdecimal() for cell in rows[index])

@@ -46,14 +46,15 @@ def plan_import(event: Event, guests: GuestList) -> Plan:
     names = {fold(household.name) for household in known}
     matches = _matches(guests.households, known)
     lines, problems = [], list(guests.row_problems)
-    doubtful = {problem["row"] for problem in problems if problem["field"] == "passes"}
+    # With the name, since the numbers of rows repeat from sheet to sheet.
+    doubtful = {(each["row"], each["name"]) for each in problems if each["field"] == "passes"}
     for index, (row, entry) in enumerate(zip(guests.rows, guests.households, strict=True)):
         household, name = matches.get(index), entry["name"]
         if household is None and fold(name) in names:
             detail = _("A guest of this name is already listed, with other details. Both are kept.")
             problems.append(Problem(row=row, name=name, field="name", detail=detail))
         passes = entry["passes"]
-        if household and (row in doubtful or not guests.has_passes):
+        if household and ((row, name) in doubtful or not guests.has_passes):
             passes = household.passes
         if household and passes < (household.attending or 0):
             detail = _(

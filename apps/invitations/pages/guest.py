@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from apps.core.errors import AppError
 from apps.core.limits import check_rate
-from apps.core.pages import refusal
+from apps.core.pages import plain_refusal
 from apps.invitations import files
 from apps.invitations.forms.guests import AnswerForm
 from apps.invitations.guests import rsvp
@@ -43,7 +43,7 @@ def by_link(view: GuestView) -> GuestView:
                     raise AppError("not_published", detail, status=404)
                 response = view(request, event, household, **more)
             except AppError as error:
-                response = refusal(request, error)
+                response = plain_refusal(error)
         for name, value in PRIVATE.items():
             response[name] = value
         return response

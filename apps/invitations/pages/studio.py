@@ -28,6 +28,7 @@ from apps.invitations.models import Event, Household
 from apps.invitations.pages.lookup import own_event, tab, version_named
 from apps.invitations.rendering import Sheet
 from apps.invitations.schema import invitation_of
+from apps.invitations.sections import draft_sections
 from apps.invitations.theme import PALETTES, theme_from
 from apps.invitations.voice import voice_of
 from apps.jobs.models import UNFINISHED, Job
@@ -91,7 +92,8 @@ def words(request: UserRequest, event_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             versions.edit(event, form.changes(), {})
-            versions.set_locks(event, form.cleaned_data["locked"])
+            unseen = set(event.locked) - set(draft_sections(event))  # these have no checkbox
+            versions.set_locks(event, [*form.cleaned_data["locked"], *unseen])
             return _saved(request, event)
     return tab(request, event, "words", form=form, base=base)
 
