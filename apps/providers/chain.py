@@ -65,9 +65,9 @@ class InForce:
 def pays_for(about: Provider, key: Source, who: Source) -> bool:
     """Whether calls are on `who`'s own key.
 
-    A server that needs no key may accept any, so there a personal key proves nothing.
+    A server that needs no key may accept any, so there a key proves nothing.
     """
-    return key == who and (about.needs_key or who != Source.USER)
+    return key == who and about.needs_key
 
 
 def stored_for(user: User | None) -> Stored:

@@ -70,6 +70,15 @@ def test_a_superuser_gives_a_servers_address(superuser, stranger, vendors):
     assert vendors.url not in api_as(stranger).get("/api/providers").text
 
 
+def test_a_made_up_key_unlocks_no_model_on_a_server_that_needs_none(superuser, make_user, vendors):
+    server = {"address": vendors.url_for("compatible"), "model": "llama3"}
+    api_as(superuser).put("/api/providers/compatible/address", server)
+    owner = api_as(make_user("eve", is_owner=True))
+    junk = {"api_key": "x", "model": "unlisted"}
+    refused = owner.patch("/api/providers/compatible?scope=organization", junk)
+    assert refused.json()["code"] == "model_not_listed"
+
+
 def test_a_mended_server_can_be_tested_at_once(superuser, provider):
     api = api_as(superuser)
     provider.fails(status=504)
