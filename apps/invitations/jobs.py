@@ -40,11 +40,23 @@ def modify(run: Run) -> Outcome:
         generation.check_unlocked(event)
         run.progress(1, 3, _("Making your change"))
         request, fresh = run.payload["request"], run.payload["fresh"]
+        read = versions.draft_of(event).number
         answer, texts = writing.revise(action_of(run), event, request, fresh)
-        return _written(answer, texts) | {"reply": answer.value.reply}
+        return _written(answer, texts) | {"reply": answer.value.reply, "read": read}
+
+    def save_unless_overtaken() -> Outcome:
+        earlier = _event(run).versions.filter(asked_at__lte=run.job.created_at)
+        unread = earlier.filter(number__gt=written["read"]).values_list("changed", flat=True)
+        overtaken = any(path in written["texts"] for changed in unread for path in changed)
+        return {} if overtaken else _save(run, Source.MODIFIED, written)
 
     written = run.checkpoint("words", revise)
-    return run.store("version", lambda: _save(run, Source.MODIFIED, written))
+    if result := run.store("version", save_unless_overtaken):
+        return result
+    # An earlier request has changed the same texts meanwhile, and this one builds on that.
+    again = run.checkpoint("words again", revise)
+    again = again | {"cost_usd": _cost_of(written, again)}
+    return run.store("version again", lambda: _save(run, Source.MODIFIED, again))
 
 
 @job_kind(generation.FROM_DESIGN, gettext_lazy("Making an invitation from a photo"))
@@ -55,11 +67,7 @@ def from_design(run: Run) -> Outcome:
     written = _NO_WORDS
     if run.job.reservation_id and generation.writing_routes(_event(run), run.payload["provider"]):
         written = run.checkpoint("words", lambda: _write(run, analysis["design"]))
-    costs = (seen["cost_usd"], written["cost_usd"])
-    written = written | {
-        "theme": theme_from(analysis),
-        "cost_usd": None if None in costs else round(sum(costs), 10),
-    }
+    written = written | {"theme": theme_from(analysis), "cost_usd": _cost_of(seen, written)}
     result = run.store("version", lambda: _save(run, Source.DESIGN, written))
     return result | {"vision": analysis, "vision_provider": analysis["provider"]}
 
@@ -105,6 +113,11 @@ def _written(answer: Answer[Any], texts: Texts) -> Outcome:
         "cost_usd": _dollars(answer.cost_usd),
         "generation_id": answer.generation_id,
     }
+
+
+def _cost_of(*steps: Outcome) -> float | None:
+    costs = [step["cost_usd"] for step in steps]
+    return None if None in costs else round(sum(costs), 10)
 
 
 def _dollars(cost: Decimal | None) -> float | None:

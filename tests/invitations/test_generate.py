@@ -2,6 +2,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
 from apps.invitations import versions
 from apps.invitations.events import update_event
@@ -185,6 +186,24 @@ def test_the_later_request_wins_whichever_job_ends_last(
     published.reverse()
     run_jobs()
     assert subtitle(api, event) == "Corto"
+
+
+def test_a_change_builds_on_an_earlier_one_that_ends_while_it_runs(
+    api, event, provider, modify, job_of
+):
+    asked_before = timezone.now()
+
+    def overtake(request):
+        texts = {"hero.subtitle": "Con la abuela, por fin"}
+        versions.accept(event.pk, versions.Proposal("modified", asked_before, texts))
+        connection.close()
+        return changing(hero__subtitle="Corto")
+
+    provider.answers(overtake, about="changes")
+    provider.answers(changing(hero__subtitle="Con la abuela"), about="changes")
+    assert job_of(modify())["status"] == "completed"
+    assert "Con la abuela, por fin" in provider.requests[-1].text
+    assert subtitle(api, event) == "Con la abuela"
 
 
 def test_modify_changes_only_what_was_asked_and_nothing_locked(
