@@ -9,7 +9,9 @@ from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 from django.http import FileResponse, HttpRequest
 from django.urls import URLPattern, path, reverse
+from django.utils.formats import date_format
 from django.utils.html import format_html
+from django.utils.timezone import localtime
 from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
@@ -33,7 +35,7 @@ from apps.quotas.counters import today
 @admin.register(Generation)
 class LedgerAdmin(RecordAdmin):
     list_display = [
-        *("created_at", "user", "organization", "what_for", "model", "metered"),
+        *("when", "user", "organization", "what_for", "model", "metered"),
         *("status", "tokens", "cost"),
     ]
     fields = [
@@ -46,6 +48,10 @@ class LedgerAdmin(RecordAdmin):
     list_before_template = "admin/generations/export.html"
     search_fields = ["user__username"]
     search_help_text = _("A user's whole name")
+
+    @admin.display(description=_("created"))
+    def when(self, row: Generation) -> str:
+        return date_format(localtime(row.created_at), "SHORT_DATETIME_FORMAT")
 
     @admin.display(description=_("purpose"))
     def what_for(self, row: Generation) -> str:

@@ -66,7 +66,7 @@ class ProviderForm(forms.Form):
         self.fields["model"].help_text = (
             _("Any model on a key that you enter here; otherwise one of: %(models)s.")
             % {"models": ", ".join(standing.listed_models)}
-            if standing.listed_models
+            if standing.listed_models and standing.about.needs_key
             else _("Optional. On a shared key, only a model that staff have listed.")
         )
 
