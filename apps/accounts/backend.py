@@ -4,7 +4,6 @@ from django.contrib.auth.backends import ModelBackend
 from django.http import HttpRequest
 
 from apps.accounts.models import User
-from apps.core import cases
 
 # Staff run the site. No app that holds what learners wrote is among these.
 STAFF_APPS = {"accounts", "generations", "jobs", "prompts", "providers", "quotas"}
@@ -16,7 +15,7 @@ class Backend(ModelBackend):
     def authenticate(
         self, request: Any, username: str | None = None, password: str | None = None, **extra: Any
     ) -> Any:
-        user = User.objects.filter(username__regex=cases.exactly(username or "")).first()
+        user = User.named(username).first()
         return super().authenticate(request, user.username if user else username, password, **extra)
 
     def has_perm(self, user_obj: Any, perm: str, obj: Any = None) -> bool:

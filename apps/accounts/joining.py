@@ -84,7 +84,7 @@ def add_user(name: str, organization_name: str | None, staff: bool = False) -> U
 
 
 def named_user(name: str) -> User:
-    if user := User.objects.filter(username__regex=cases.exactly(name)).first():
+    if user := User.named(name).first():
         return user
     detail = _("There is no user “%(name)s”. Create one with: peldano adduser NAME")
     raise AppError("unknown_user", detail % {"name": name})

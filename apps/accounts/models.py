@@ -52,10 +52,14 @@ class User(AbstractUser):
             )
         ]
 
+    @classmethod
+    def named(cls, name: str | None) -> models.QuerySet["User"]:
+        """In any letter case."""
+        return cls.objects.filter(username__regex=cases.exactly(name or ""))
+
     def clean(self) -> None:
         super().clean()
-        namesakes = User.objects.filter(username__regex=cases.exactly(self.username or ""))
-        if namesakes.exclude(pk=self.pk).exists():
+        if User.named(self.username).exclude(pk=self.pk).exists():
             raise ValidationError(_("A user with that username already exists."))
 
 

@@ -16,7 +16,6 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from apps.accounts.models import User
-from apps.core import cases
 from apps.core.downloads import csv_download
 from apps.core.forms import errors_on
 from apps.core.staff import RecordAdmin, StaffAdmin
@@ -74,7 +73,7 @@ class LedgerAdmin(RecordAdmin):
     ) -> tuple[QuerySet[Generation], bool]:
         if not name.strip():
             return rows, False
-        user = User.objects.filter(username__regex=cases.exactly(name.strip())).first()
+        user = User.named(name.strip()).first()
         return (rows.filter(user=user) if user else rows.none()), False
 
     def get_urls(self) -> list[URLPattern]:

@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from django.utils.translation import gettext as _
 
-from apps.core import cases, commands
+from apps.core import commands
 from apps.core.errors import AppError
 from apps.transcripts.readers.export import Export
 
@@ -64,6 +64,6 @@ def _import(export: IO[bytes], name: str, username: str | None) -> dict[str, Any
     if username is None:
         detail = _("Say whose chats these are with --user NAME, or use --dry-run.")
         raise AppError("invalid", detail)
-    if (user := User.objects.filter(username__regex=cases.exactly(username)).first()) is None:
+    if (user := User.named(username).first()) is None:
         raise AppError("not_found", _("There is no user “%(name)s”.") % {"name": username})
     return importing.counts(importing.import_all(user, export, name))
