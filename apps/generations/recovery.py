@@ -15,7 +15,7 @@ from apps.jobs.models import OPEN, Job, Status
 from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
 from apps.quotas import reserve
-from apps.quotas.limits import Limits, limits_for
+from apps.quotas.limits import limits_for
 from apps.quotas.models import Reservation
 
 # Turns and jobs have leases. This is for a request that died with its whole machine.
@@ -44,9 +44,12 @@ def reserve_again(job: Job, **_: Any) -> None:
     in_flight = Generation.objects.filter(reservation=previous, status=CallStatus.PENDING)
     refunded = previous.state == Reservation.State.REFUNDED
     if refunded or in_flight.exists() or actions.provokable(previous.pk) > FREE_FAILURES:
-        job.reservation = actions.begin(job.owner, previous.meter, routes, holder="").reservation
-    limits = limits_for(job.owner, previous.meter) if routes[0].metered else Limits()
-    actions.check_budget(actions.Action(job.owner, routes, limits, previous))
+        action = actions.begin(job.owner, previous.meter, routes, holder="")
+        job.reservation = action.reservation
+        actions.check_budget(action)
+    elif routes[0].metered:
+        limits = limits_for(job.owner, previous.meter)
+        actions.check_budget(actions.Action(job.owner, routes, limits, previous))
 
 
 @receiver(signals.job_interrupted)
