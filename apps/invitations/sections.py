@@ -12,7 +12,6 @@ Texts = dict[str, str]  # by path: "hero.subtitle", "faq.answer_2"
 LARGE_EVENT = 100
 QUESTIONS = range(1, 7)
 ALWAYS = (Section.HERO, Section.EVENT_DETAILS, Section.LOCATION)
-AUTOMATIC = (Section.STORY, Section.FAQ)
 LONGEST = {"title": 80, "subtitle": 240, "text": 1200, "question": 160, "answer": 600}
 _FIELDS: dict[str, list[str]] = {
     Section.HERO: ["subtitle"],

@@ -51,9 +51,6 @@ class Run:
         percent = min(99, int(100 * done / total)) if total else 0
         self._update(progress=percent, note=note[:200])
 
-    def leads_to(self, url: str) -> None:
-        self._update(url=url)
-
     def checkpoint(self, key: str, work: Callable[[], T]) -> T:
         """Do slow or paid work once, however often the job runs. Its value must be JSON."""
         if saved := self.job.checkpoints.filter(key=key).first():
