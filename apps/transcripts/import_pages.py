@@ -15,7 +15,8 @@ from apps.transcripts.readers import limits
 
 
 def _import(request: UserRequest, import_id: int) -> ChatImport:
-    return get_object_or_404(ChatImport.objects.of(request.user), pk=import_id)
+    imports = ChatImport.objects.of(request.user).select_related("job")
+    return get_object_or_404(imports, pk=import_id)
 
 
 @accepts_upload(10 * MB)

@@ -15,7 +15,7 @@ from apps.transcripts.starting import start_from
 
 
 def _chat(request: UserRequest, conversation_id: int) -> Conversation:
-    chats = Conversation.objects.of(request.user).defer("words")
+    chats = Conversation.objects.of(request.user).select_related("job").defer("words")
     return get_object_or_404(chats, pk=conversation_id)
 
 
@@ -34,7 +34,7 @@ def chat(request: UserRequest, conversation_id: int) -> HttpResponse:
     found = _chat(request, conversation_id)
     report = Analysis.objects.filter(conversation=found).first()
     if report is None:
-        return transcript(request, conversation_id)
+        return _messages(request, found, None)
     projects = Project.objects.of(request.user).order_by("-pk")[:100]
     context = {"chat": found, "analysis": report, "projects": projects}
     return render(request, "transcripts/report.html", context)
@@ -42,8 +42,12 @@ def chat(request: UserRequest, conversation_id: int) -> HttpResponse:
 
 def transcript(request: UserRequest, conversation_id: int) -> HttpResponse:
     found = _chat(request, conversation_id)
-    context = {"chat": found, "shown": page_of(request, found.messages.all(), Message.A_PAGE)}
-    context["analysis"] = Analysis.objects.filter(conversation=found).first()
+    return _messages(request, found, Analysis.objects.filter(conversation=found).first())
+
+
+def _messages(request: UserRequest, found: Conversation, report: Analysis | None) -> HttpResponse:
+    shown = page_of(request, found.messages.all(), Message.A_PAGE)
+    context = {"chat": found, "shown": shown, "analysis": report}
     return render(request, "transcripts/transcript.html", context)
 
 

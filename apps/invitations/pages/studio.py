@@ -43,9 +43,9 @@ _EXCHANGES_SHOWN = 4
 @accepts_upload(MAX_BYTES)
 def studio(request: UserRequest, event_id: int) -> HttpResponse:
     event = own_event(request, event_id)
-    asked = list(event.versions.exclude(model="").order_by("-number")[:_EXCHANGES_SHOWN])[::-1]
     jobs = Job.objects.of(request.user).filter(url=event.get_absolute_url())
     job = jobs.filter(kind__in=generation.KINDS).order_by("pk").last()
+    asked = list(event.versions.exclude(model="").order_by("-number")[:_EXCHANGES_SHOWN])[::-1]
     write, change = _request_forms(request, event, job)
     if change.is_valid():
         with errors_on(change):

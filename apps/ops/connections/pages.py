@@ -35,18 +35,18 @@ def welcome(request: UserRequest) -> HttpResponse:
             connect.connect(request.user, about, scope, **form.cleaned_data)
             messages.success(request, _("The model answered. You are ready to learn."))
             return redirect("/")
-    context = {
+    context = _local(request) | {
         "pasted": pasted,
         "server": server,
         "seen": overview(request.user, Source.USER),
         "shares": scope == Source.ORGANIZATION,
     }
-    return render(request, "ops/connections/welcome.html", context | _local(request))
+    return render(request, "ops/connections/welcome.html", context)
 
 
 def models(request: UserRequest, name: str = "", refused: forms.Form | None = None) -> HttpResponse:
     """`refused` is a form of the provider `name`, to show again with what was typed."""
-    scope = _scope(request)
+    scope, local = _scope(request), _local(request)
     seen = overview(request.user, scope)
     if refused:  # on a phone, it is far down the page
         next(iter(refused.fields.values())).widget.attrs["autofocus"] = True
@@ -65,7 +65,7 @@ def models(request: UserRequest, name: str = "", refused: forms.Form | None = No
             (s, form(ProviderForm, s), form(AddressForm, s)) for s in seen.providers.values()
         ],
     }
-    return render(request, "ops/connections/models.html", context | _local(request))
+    return render(request, "ops/connections/models.html", context | local)
 
 
 @require_POST

@@ -33,6 +33,7 @@ _RECENT_SOURCES = 10
 
 def index(request: UserRequest, project_id: int) -> HttpResponse:
     project = own(request, Project, project_id)
+    job = briefing.latest_job(project, suggest.JOB)
     counts = collection.count_by_status(project)
     status = request.GET.get("status", "")
     if status not in counts:
@@ -46,7 +47,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
         "q": text,
         "counts": counts,
         "shelves": [(each, counts[each]) for each in Card.Status if counts[each] or each == status],
-        "job": briefing.latest_job(project, suggest.JOB),
+        "job": job,
     }
     return render(request, "study/cards.html", context)
 

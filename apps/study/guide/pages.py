@@ -15,11 +15,12 @@ def guide(request: UserRequest, project_id: int) -> HttpResponse:
     if request.method == "POST":
         write.request_guide(project)
         return redirect("study:guide", project_id)
+    job = briefing.latest_job(project, write.JOB)
     context = {
         "project": project,
         "guide": study_guide(project),
         "written": Guide.objects.filter(project=project).only("written_at").first(),
-        "job": briefing.latest_job(project, write.JOB),
+        "job": job,
     }
     return render(request, "study/guide.html", context)
 

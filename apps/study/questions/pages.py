@@ -52,6 +52,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             return redirect(practice.start_test(project, **form.cleaned_data))
+    job = briefing.latest_job(project, bank.JOB)
     tests = project.tests.order_by("-pk").prefetch_related("answers")[:_RECENT_TESTS]
     context = {
         "project": project,
@@ -59,7 +60,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
         "questions": page_of(request, project.questions.order_by("pk")),
         "tests": [(test, practice.score_of(test)) for test in tests],
         "is_testing": bool(tests) and not tests[0].graded_at,
-        "job": briefing.latest_job(project, bank.JOB),
+        "job": job,
     }
     return render(request, "study/practice.html", context)
 
@@ -99,7 +100,7 @@ def delete(request: UserRequest, pk: int) -> HttpResponse:
 
 
 def test(request: UserRequest, pk: int) -> HttpResponse:
-    test = own(request, PracticeTest, pk)
+    test = get_object_or_404(PracticeTest.objects.of(request.user).select_related("job"), pk=pk)
     if request.method == "POST":
         if request.htmx:
             with suppress(Conflict):  # the last keystroke's save may arrive after the hand-in
