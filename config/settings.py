@@ -231,7 +231,7 @@ MIDDLEWARE = [
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "apps.accounts.middleware.SignedIn",
     "django.middleware.csrf.CsrfViewMiddleware",
     "apps.accounts.preferences.middleware",
     "django.contrib.messages.middleware.MessageMiddleware",

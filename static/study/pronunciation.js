@@ -52,7 +52,6 @@ async function check(sound) {
     // With this header a refusal comes as plain text.
     const headers = { "HX-Request": "true" };
     const response = await fetch(form.action, { method: "POST", body, headers });
-    if (response.redirected) return location.reload(); // signed out meanwhile
     const text = await response.text();
     const isPlain = response.headers.get("Content-Type")?.startsWith("text/plain");
     if (response.ok) byId("result").innerHTML = text;
