@@ -46,7 +46,7 @@ export async function chat({ root, id, left, reload }) {
   });
 
   return () => {
-    const setDraft = setUpBox(box, `${store.TAB}draft:${id}`, () => composer.requestSubmit());
+    const setDraft = setUpBox(box, store.draftKey(session), () => composer.requestSubmit());
     onSubmit(composer, async ({ content }) => {
       if (!content || lesson.busy) return;
       const typed = box.value;

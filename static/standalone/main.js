@@ -3,10 +3,11 @@
 import { element } from "../sessions/writing.js";
 import { notify } from "../site.js";
 import { chat, rating } from "./chat.js";
+import { savedConnection } from "./connection.js";
 import { byId, explain, language, title, view } from "./dom.js";
 import { home, project, projectForm } from "./projects.js";
 import { connect, settings } from "./settings.js";
-import { forgetInThisTab, otherTabs } from "./store.js";
+import { dropOrphanedDrafts, forgetInThisTab, otherTabs } from "./store.js";
 
 // A page fills `root`, and may return what to do once that is on the screen.
 const ROUTES = [
@@ -22,15 +23,18 @@ const ROUTES = [
 const main = byId("main");
 let leaving;
 
+// Another tab may have deleted what this one's key and drafts belong to, even while it was away.
+const tidyThisTab = () => Promise.all([savedConnection(), dropOrphanedDrafts()]);
+
 async function show() {
   leaving?.abort();
   const { signal: left } = (leaving = new AbortController());
   const [pattern, page, width] = ROUTES.find(([candidate]) => candidate.test(location.hash));
   const id = Number(location.hash.match(pattern)[1]);
   const root = element("div", "page");
-  const shown = await page({ root, id, left, reload: show }).catch((error) => {
-    root.replaceChildren(view("failure", { detail: explain(error) }));
-  });
+  const shown = await tidyThisTab()
+    .then(() => page({ root, id, left, reload: show }))
+    .catch((error) => root.replaceChildren(view("failure", { detail: explain(error) })));
   if (left.aborted) return;
   byId("notices").replaceChildren();
   main.lastElementChild.replaceWith(root);

@@ -100,8 +100,18 @@ export function endSession(id, scores) {
   });
 }
 
+// Ids start again after "Forget everything", and a draft must not turn up in a stranger's session.
+const DRAFT = `${TAB}draft:`;
+export const draftKey = ({ id, uid }) => `${DRAFT}${id}:${uid}`;
+
+export async function dropOrphanedDrafts() {
+  for (const name of Object.keys(sessionStorage).filter((each) => each.startsWith(DRAFT))) {
+    const session = await db.sessions.get(Number.parseInt(name.slice(DRAFT.length), 10));
+    if (!session || draftKey(session) !== name) sessionStorage.removeItem(name);
+  }
+}
+
 export function deleteSession(id) {
-  sessionStorage.removeItem(`${TAB}draft:${id}`);
   return atomically(() => Promise.all([messagesOf(id).delete(), db.sessions.delete(id)]));
 }
 

@@ -216,6 +216,21 @@ def test_export_forget_and_import_here_and_into_an_account(tab, api):
     assert [message.content for message in Session.objects.get().messages.order_by("pk")] == before
 
 
+def test_a_tab_that_was_away_during_forgetting_drops_its_key_and_draft(tab):
+    tab.begin()
+    tab.page.fill("#composer textarea", "Something private")
+    other = tab.another("/settings")
+    tab.page.goto(f"{tab.url}session-prompts.json")
+    other.press("Forget everything")
+    other.sees("Everything is forgotten")
+    other.begin()
+    assert tab.page.evaluate("sessionStorage.length") == 2
+
+    tab.go("/sessions/1").sees("What is a half of a half?")
+    assert tab.page.input_value("#composer textarea") == ""
+    assert tab.page.evaluate("Object.values(sessionStorage).join('')") == ""
+
+
 def test_an_import_cannot_damage_or_redirect_anything(tab, vendors):
     tab.begin(remember=True)
     before = tab.go("/settings").stored()
