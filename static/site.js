@@ -12,7 +12,7 @@ export function notify(text, kind = "error") {
 // <form data-confirm="…"> asks first. No form is sent twice by a double tap.
 document.addEventListener("submit", (event) => {
   const form = event.target;
-  if (event.defaultPrevented || form.method !== "post") return;
+  if (event.defaultPrevented || form.getAttribute("method") !== "post") return;
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (form.hasAttribute("aria-busy") || (question && !confirm(question))) {
     event.preventDefault();
@@ -21,6 +21,17 @@ document.addEventListener("submit", (event) => {
   form.setAttribute("aria-busy", "true");
   setTimeout(() => form.removeAttribute("aria-busy"), 4000); // a download leaves the page in place
 });
+
+// Inside [data-single], a click puts another button under the pointer. A double click spares it.
+document.addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !event.target.closest("button")?.closest("[data-single]")) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  { capture: true },
+);
 
 document.addEventListener("click", async (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
@@ -49,9 +60,19 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-document.addEventListener("htmx:responseError", ({ detail: { xhr } }) => {
+// A job that ends must not take the page away from somebody who is filling in a form on it.
+document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+  if (!target.matches("[data-moves-on]")) return;
+  const boxes = "textarea, [type=text], [type=url], [type=password], [type=file]";
+  const fields = [...document.querySelectorAll(`form[method=post] :is(${boxes})`)];
+  if (fields.some((field) => field.value !== field.defaultValue)) detail.parameters.stay = "1";
+});
+
+document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig } }) => {
   const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  notify(plain ? xhr.responseText : document.body.dataset.offline);
+  const text = plain ? xhr.responseText : document.body.dataset.offline;
+  const isShown = document.getElementById("notices").textContent === text;
+  if (requestConfig.verb !== "get" || !isShown) notify(text); // a poll says it once
 });
 document.addEventListener("htmx:sendError", ({ detail }) => {
   if (detail.requestConfig.verb !== "get") notify(document.body.dataset.offline); // a poll retries

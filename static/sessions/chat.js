@@ -9,6 +9,7 @@ const lesson = byId("lesson").dataset;
 const transcript = byId("transcript");
 const composer = byId("composer");
 const RECONNECTIONS = 40;
+const pause = () => new Promise((resolve) => setTimeout(resolve, 1500));
 let busy = false;
 let setDraft;
 
@@ -78,15 +79,28 @@ async function follow(response) {
     }
     response = undefined;
     status.textContent = lesson.reconnecting;
-    await new Promise((resolve) => setTimeout(resolve, 1500));
+    await pause();
   }
 }
 
-async function catchUp() {
+// The server's page of what changed, or null if this page is out of date, as after signing out.
+async function changes(tries) {
   const after = [...transcript.querySelectorAll("[data-id]")].at(-1)?.dataset.id ?? 0;
-  const response = await fetch(`${lesson.changes}?after=${after}`);
-  if (!response.ok || response.redirected) return location.reload();
-  const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+  try {
+    const response = await fetch(`${lesson.changes}?after=${after}`);
+    if (response.status >= 500) throw new Error(response.statusText);
+    return response.ok && !response.redirected ? await response.text() : null;
+  } catch (error) {
+    if (tries === 1) throw error;
+    await pause();
+    return changes(tries - 1);
+  }
+}
+
+async function catchUp(tries) {
+  const html = await changes(tries);
+  if (html === null) return location.reload();
+  const fresh = new DOMParser().parseFromString(html, "text/html");
   const news = [...fresh.getElementById("transcript").children];
   const step = () => document.querySelector(".stairs [aria-current]")?.textContent;
   const before = step();
@@ -110,12 +124,14 @@ async function take(path, body) {
   try {
     const response = path && (await call(path, body));
     accepted = !response || response.ok;
-    if (accepted) await follow(response);
-    else refuse((await response.json()).detail);
-    await catchUp();
+    if (accepted) {
+      setDraft(composer.content.value);
+      await follow(response);
+    } else refuse((await response.json()).detail);
+    await catchUp(accepted ? RECONNECTIONS : 1);
   } catch {
     refuse(document.body.dataset.offline);
-    dropProvisional();
+    if (!accepted) dropProvisional();
     byId("state").hidden = false;
     byId("state").dataset.next = "";
   }
@@ -132,7 +148,7 @@ function carryOn() {
 async function send() {
   const content = composer.content.value.trim();
   if (busy || !content) return;
-  setDraft("");
+  setDraft("", content);
   if (!(await take("message/stream", { content }))) setDraft(content + composer.content.value);
 }
 

@@ -1,12 +1,16 @@
 // The box in which the learner writes, and a page that follows a growing reply.
 
+// Returns a function that sets the text. A reload also brings back `onItsWay`, a message that has
+// left the box and may not have reached the server.
 export function setUpBox(box, draftKey, send) {
-  const set = (text) => {
-    box.value = text;
+  let held = "";
+  const set = (text, onItsWay = "") => {
+    if (box.value !== text) box.value = text;
+    held = onItsWay;
     changed();
   };
   const changed = () => {
-    sessionStorage.setItem(draftKey, box.value);
+    sessionStorage.setItem(draftKey, held + box.value);
     box.style.height = "auto";
     box.style.height = `${box.scrollHeight}px`;
   };

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from apps.sessions.lessons import start_session
 from apps.sessions.models import Message, Rating
-from tests.fixtures.browser import assert_accessible
+from tests.fixtures.browser import assert_accessible, second_click
 from tests.fixtures.learning import transition, verdict
 
 
@@ -91,3 +91,32 @@ def test_a_refused_message_stays_in_the_box(chat):
     answer(chat, "x" * 20_001)
     expect(chat.locator("#refusal")).to_contain_text("20,000 characters")
     expect(chat.get_by_label("Your answer")).to_have_value("x" * 20_001)
+
+
+def test_a_double_click_on_send_does_not_stop_the_reply(chat, provider):
+    provider.replies("Half of the whole.", gate=(gate := threading.Event()))
+    asked = []
+    chat.on("request", lambda request: asked.append(request.url))
+    answer(chat, "One of two")
+    second_click(chat.get_by_role("button", name="Stop"))
+    gate.set()
+    expect(chat.locator("[data-id]").nth(2)).to_contain_text("Half of the whole.")
+    assert not [url for url in asked if "/stop" in url]
+
+
+def test_a_message_that_has_not_reached_the_server_outlasts_a_reload(chat):
+    chat.evaluate("() => { window.fetch = () => new Promise(() => {}) }")
+    answer(chat, "One of two")
+    expect(chat.get_by_label("Your answer")).to_have_value("")
+    chat.reload()
+    expect(chat.get_by_label("Your answer")).to_have_value("One of two")
+
+
+def test_a_turn_is_shown_although_the_connection_drops_just_after_it(chat, provider):
+    provider.replies("Half of the whole.")
+    chat.route("**/changes*", lambda route: route.abort(), times=1)
+    answer(chat, "One of two")
+    expect(chat.locator("[data-id]").nth(2)).to_contain_text("Half of the whole.")
+    expect(chat.locator("#refusal")).to_be_hidden()
+    chat.reload()
+    expect(chat.get_by_label("Your answer")).to_have_value("")

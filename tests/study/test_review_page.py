@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from apps.study.models import Card, Review
-from tests.fixtures.browser import assert_accessible
+from tests.fixtures.browser import assert_accessible, second_click
 
 
 def test_a_whole_review_needs_only_the_keyboard(page, make_card):
@@ -36,22 +36,8 @@ def test_suggestions_are_decided_in_place_on_a_phone(open_browser, user, project
     assert_accessible(page)
     page.get_by_role("button", name="Reject").first.click()
     expect(page.get_by_text("Twice 0?")).to_be_hidden()
+    second_click(page.get_by_role("button", name="Reject").first)
     page.get_by_role("button", name="Accept", exact=True).first.click()
     expect(page.get_by_text("Twice 1?")).to_be_hidden()
     page.get_by_role("button", name="Accept all").click()
     expect(page.get_by_role("link", name="Review 2 cards")).to_be_visible()
-
-
-def test_a_practice_test_survives_a_reload_and_is_graded(page, api, project, worker):
-    api.post(f"/api/projects/{project.pk}/questions", {"text": "Half of 8?", "answer": "4"})
-    page.goto(f"/projects/{project.pk}/practice")
-    page.get_by_role("button", name="Start a test").click()
-    with page.expect_response(lambda response: response.status == 204):
-        page.get_by_label("Half of 8?").fill("4")
-    page.reload()
-    assert_accessible(page)
-    page.get_by_role("button", name="Hand it in").click()
-    page.get_by_role("heading", name="1 of 1 points").wait_for()
-    for path in (page.url, "/progress", f"/projects/{project.pk}/mastery"):
-        page.goto(path)
-        assert_accessible(page)

@@ -1,0 +1,45 @@
+// Saves a practice test's answers while they are typed. Only what changed is sent, so that an
+// older tab blanks nothing, and it waits in this tab until the server has it.
+
+const form = document.getElementById("answers");
+const notice = document.getElementById("unsaved");
+const KEY = `unsaved:${location.pathname}`;
+const PAUSE = 800;
+const PAUSE_AFTER_FAILURE = 3000;
+const unsaved = JSON.parse(sessionStorage.getItem(KEY)) ?? {};
+let timer;
+
+const hasUnsaved = () => Object.keys(unsaved).length > 0;
+const remember = () =>
+  hasUnsaved() ? sessionStorage.setItem(KEY, JSON.stringify(unsaved)) : sessionStorage.removeItem(KEY);
+
+async function save(keepalive = false) {
+  const sent = { ...unsaved };
+  const headers = { "HX-Request": "true", "X-CSRFToken": form.csrfmiddlewaretoken.value };
+  const options = { method: "POST", body: new URLSearchParams(sent), headers, keepalive };
+  const response = await fetch(location.pathname, options).catch(() => null);
+  if (response?.ok) for (const name in sent) if (unsaved[name] === sent[name]) delete unsaved[name];
+  remember();
+  const isPlain = response?.headers.get("Content-Type")?.startsWith("text/plain");
+  const problem = response?.ok ? "" : isPlain ? await response.text() : notice.dataset.offline;
+  if (notice.textContent !== problem) notice.textContent = problem;
+  return !problem;
+}
+
+// One request at a time, or an older text could arrive after a newer one.
+function saveAfter(pause) {
+  if (timer || !hasUnsaved()) return;
+  timer = setTimeout(async () => {
+    const saved = await save().finally(() => (timer = null));
+    saveAfter(saved ? PAUSE : PAUSE_AFTER_FAILURE);
+  }, pause);
+}
+
+form.addEventListener("input", ({ target }) => {
+  unsaved[target.name] = target.value;
+  remember();
+  saveAfter(PAUSE);
+});
+addEventListener("pagehide", () => hasUnsaved() && save(true));
+for (const box of form.querySelectorAll("textarea")) box.value = unsaved[box.name] ?? box.value;
+saveAfter(0);
