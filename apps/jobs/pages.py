@@ -1,7 +1,7 @@
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
+from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh, reswap, retarget
 
 from apps.accounts.requests import UserRequest
 from apps.core.pages import page_of
@@ -30,6 +30,9 @@ def progress(request: UserRequest, pk: int) -> HttpResponse:
     job = _job(request, pk)
     if job.is_open:
         return render(request, "jobs/bar.html", {"job": job})
+    if "stay" in request.GET:  # something is being typed there
+        ended = render(request, "jobs/progress.html", {"job": job, "stayed": True})
+        return retarget(reswap(ended, "outerHTML"), "closest section")
     if job.status == Status.COMPLETED and job.url:
         return HttpResponseClientRedirect(job.url)
     return HttpResponseClientRefresh()

@@ -35,11 +35,14 @@ function previewLive(form, frame) {
   }
   form.addEventListener("focusin", ({ target }) => follow(target));
   frame.addEventListener("load", () => frame.clientHeight < 400 && follow(form.querySelector("textarea")));
-  // Publishing takes the saved draft, so unsaved changes must not slip away unnoticed.
+  if (form.querySelector(".notice.error")) frame.addEventListener("load", redraw);
+}
+
+// Publishing takes what is saved, so unsaved changes must not slip away unnoticed.
+function guardChanges(form) {
   const warn = (event) => event.preventDefault();
   form.addEventListener("input", () => addEventListener("beforeunload", warn));
   form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
-  if (form.querySelector(".notice.error")) frame.addEventListener("load", redraw);
 }
 
 function paint(inputs, colours) {
@@ -57,6 +60,7 @@ function addRow(rows) {
 function removeRow(row) {
   for (const input of row.querySelectorAll("input")) input.value = ""; // an empty row is not saved
   row.hidden = true;
+  row.dispatchEvent(new Event("input", { bubbles: true }));
   row.parentElement.querySelector("[data-add-row]").focus();
 }
 
@@ -91,6 +95,9 @@ document.addEventListener("click", ({ target }) => {
   }
 });
 
+// A page that Back brings as it was left would publish the draft of that time.
+addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+for (const form of document.querySelectorAll("form:has(.save)")) guardChanges(form);
 for (const form of document.querySelectorAll("[data-previewed]")) {
   previewLive(form, document.querySelector(".preview iframe"));
 }

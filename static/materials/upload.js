@@ -7,12 +7,13 @@ function send(form) {
   const request = new XMLHttpRequest();
   request.upload.addEventListener("progress", ({ loaded, total }) => (bar.value = loaded / total));
   request.addEventListener("loadend", () => {
+    bar.hidden = true;
+    button.disabled = false;
     if (request.status === 200 && request.getResponseHeader("HX-Redirect")) {
+      form.reset(); // Back may bring this page as it was left
       location.assign(request.getResponseHeader("HX-Redirect"));
       return;
     }
-    bar.hidden = true;
-    button.disabled = false;
     const plain = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
     notify(plain ? request.responseText : document.body.dataset.offline);
   });

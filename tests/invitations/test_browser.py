@@ -98,3 +98,15 @@ def test_every_template_is_accessible_at_360_px_in_garish_colours(open_browser, 
         versions.publish(event, versions.edit(event, {}, garish | {"template": template}))
         guest.goto(link)
         assert_accessible(guest)
+
+
+def test_publishing_with_unsaved_details_asks_first(page, event):
+    page.goto(f"/events/{event.pk}/details")
+    page.get_by_role("textbox", name="Dress code").click()
+    page.keyboard.type("Black tie")
+    page.on("dialog", lambda dialog: dialog.dismiss())
+    with page.expect_event("dialog"):
+        page.get_by_role("button", name="Publish").click(no_wait_after=True)
+    expect(page.get_by_role("textbox", name="Dress code")).to_have_value("Black tie")
+    event.refresh_from_db()
+    assert not event.is_published

@@ -1,0 +1,16 @@
+from playwright.sync_api import expect
+
+
+def test_a_job_that_ends_leaves_the_page_to_somebody_who_is_typing(page, api, project, run_jobs):
+    api.post(f"/api/projects/{project.pk}/materials", {"text": "A half is one of two parts."})
+    page.goto(f"/projects/{project.pk}/materials")
+    page.get_by_text("Or type or paste notes").click()
+    notes = page.locator("details textarea")
+    with page.expect_request("**/progress?stay=1"):
+        notes.fill("A third is")
+    run_jobs()
+    result = page.get_by_role("link", name="Show the result")
+    expect(result).to_be_visible()
+    expect(notes).to_have_value("A third is")
+    result.click()
+    expect(page.get_by_text("1 page")).to_be_visible()
