@@ -35,7 +35,8 @@ function previewLive(form, frame) {
   }
   form.addEventListener("focusin", ({ target }) => follow(target));
   frame.addEventListener("load", () => frame.clientHeight < 400 && follow(form.querySelector("textarea")));
-  if (form.querySelector(".notice.error")) frame.addEventListener("load", redraw);
+  // The frame loads what is saved, and may do so after the first keystroke or a refused Save.
+  frame.addEventListener("load", () => (timer || form.querySelector(".notice.error")) && redraw());
 }
 
 // Publishing takes what is saved, so unsaved changes must not slip away unnoticed.

@@ -41,5 +41,8 @@ form.addEventListener("input", ({ target }) => {
   saveAfter(PAUSE);
 });
 addEventListener("pagehide", () => hasUnsaved() && save(true));
-for (const box of form.querySelectorAll("textarea")) box.value = unsaved[box.name] ?? box.value;
+for (const box of form.querySelectorAll("textarea")) {
+  if (box.value !== box.defaultValue) unsaved[box.name] = box.value; // typed before this script ran
+  box.value = unsaved[box.name] ?? box.value;
+}
 saveAfter(0);
