@@ -28,6 +28,7 @@ logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=30)
 PULSE_SECONDS = 0.25
 HEARTBEAT_SECONDS = 5.0
+STOP_SECONDS = 3.0
 
 turns: dict[int, "Live"] = {}
 _pulse: asyncio.Task[None] | None = None
@@ -85,7 +86,7 @@ def register(turn: Turn, action: Action) -> Live:
     return turns[turn.pk]
 
 
-def stop(session: Session, patience: float = 3.0) -> None:
+def stop(session: Session) -> None:
     """Stop the session's turn in whichever process has it, and wait a moment for it to end."""
     running = Turn.objects.filter(session=session, status=Turn.Status.RUNNING)
     for turn_id in running.values_list("pk", flat=True):
@@ -93,7 +94,7 @@ def stop(session: Session, patience: float = 3.0) -> None:
             loop.current().call_soon_threadsafe(here.action.stop)
         running = running.filter(pk=turn_id)
         running.update(stop_requested=True)
-    deadline = time.monotonic() + patience
+    deadline = time.monotonic() + STOP_SECONDS
     while running.exists() and time.monotonic() < deadline:
         connection.close_if_unusable_or_obsolete()
         time.sleep(0.03)

@@ -69,7 +69,8 @@ def test_a_large_body_is_refused(make_learner, user, chunked):
 
 def test_probes_answer_under_any_host_name(server):
     for path, status in [("/healthz", 200), ("/readyz", 200), ("/login", 400)]:
-        assert httpx.get(server + path, headers={"Host": "other.invalid"}).status_code == status
+        answer = httpx.get(server + path, headers={"Host": "other.invalid"}, timeout=60)
+        assert answer.status_code == status
 
 
 def test_preferences_are_saved_through_a_session_too(site, user):

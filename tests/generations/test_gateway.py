@@ -139,8 +139,8 @@ def test_an_unknown_price_is_not_free(user, vendors, api):
 
 
 def test_a_call_that_spans_the_months_end_is_billed_to_the_month_it_began_in(user, provider):
-    with time_machine.travel(datetime(2027, 3, 31, 23, 59, 58, tzinfo=UTC)) as clock:
-        provider.answers(lambda _: clock.shift(5) or {"words": "Hi"}, about="words")
+    with time_machine.travel(datetime(2027, 3, 31, 23, tzinfo=UTC)) as clock:
+        provider.answers(lambda _: clock.shift(3600) or {"words": "Hi"}, about="words")
         greet(user)
         assert standing_of(user, "generations").month_cost == used(user) == 0
     march = Counter.objects.get(meter="money")

@@ -21,9 +21,12 @@ def impatient(monkeypatch):
 
 
 @pytest.fixture
-def outage(request, provider, settings):
+def outage(request, provider, monkeypatch):
+    def patience(asked):
+        return 1 if asked.route.provider == "openai" else 60
+
     if request.param == "timeout":
-        settings.PROVIDER_TIMEOUT = 2
+        monkeypatch.setattr("apps.providers.calls._patience", patience)
     provider.fails(**OUTAGES[request.param])
     return request.param
 

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from apps.invitations import versions
 from apps.invitations.choices import Template
 from apps.invitations.theme import ROLES
-from tests.fixtures.browser import assert_accessible
+from tests.fixtures.browser import assert_accessible, wait_for_jobs
 from tests.fixtures.invitations import EVERYTHING, NEXT_YEAR
 from tests.support.invitations import GOLD, STYLE, dress, saved, saying
 
@@ -33,9 +33,11 @@ def test_from_a_new_event_to_a_guests_answer(open_browser, user, provider, worke
     host.get_by_label("A photo to take").set_input_files(file("dress.png", saved(dress())))
     host.get_by_role("button", name="Write my invitation").click()
     expect(preview.get_by_text("Un vals bajo las estrellas")).to_be_visible()
+    wait_for_jobs(host)
     host.get_by_label("Ask for a change").fill("Menciona a la abuela")
     host.get_by_role("button", name="Change it").click()
     expect(preview.get_by_text("Un vals con mi abuela")).to_be_visible()
+    wait_for_jobs(host)
     assert_accessible(host)
 
     host.get_by_role("button", name="Publish").click()

@@ -11,7 +11,7 @@ from apps.materials.citations import Checker, citations_in
 from apps.sessions.context import lesson_of
 from apps.sessions.models import Session
 from apps.sessions.sources import with_sources
-from tests.fixtures.browser import assert_accessible
+from tests.fixtures.browser import assert_accessible, wait_for_jobs
 from tests.support.pdfs import pdf_of
 
 LINK = "[Book, p. 2](/materials/1/pages/2?passage=7#cited)"
@@ -145,6 +145,7 @@ def test_a_citation_opens_its_page_with_the_passage_marked(
         page.get_by_label("A PDF, a text file or a photo").set_input_files(file)
         page.get_by_role("button", name="Add the file").click()
         expect(page.get_by_text("is damaged" if name == "cut.pdf" else "3 pages")).to_be_visible()
+        wait_for_jobs(page)
     assert_accessible(page)
 
     provider.replies(lambda request: "So [cite:" + request.text.split("[cite:")[1].split('"')[0])

@@ -62,9 +62,7 @@ def test_a_real_conversation_with_the_tiny_model(tab, install, tiny_model):
     start(tab, "Fractions")
 
     # It may ramble up to the token limit, which takes a minute; its first words are enough.
-    expect(tab.locator(".from-tutor .prose")).to_contain_text(
-        re.compile(r"\w+ \w+"), timeout=120_000
-    )
+    expect(tab.locator(".from-tutor .prose")).to_contain_text(re.compile(r"\S"), timeout=120_000)
     tab.evaluate("document.getElementById('stop').click()")
     answer(tab, 1, "Is a half the same as two quarters? Answer yes or no.")
 

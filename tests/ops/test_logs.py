@@ -21,8 +21,8 @@ def log():
 
 
 def test_a_request_leaves_one_line_with_its_id_and_without_its_secrets(server, log):
-    answer = httpx.get(f"{server}/join/secret-code?q=secret-words", trust_env=False)
-    httpx.get(f"{server}/secret-path", trust_env=False)
+    answer = httpx.get(f"{server}/join/secret-code?q=secret-words", timeout=60, trust_env=False)
+    httpx.get(f"{server}/secret-path", timeout=60, trust_env=False)
 
     line = f"{answer.headers['X-Request-ID']} apps.ops.access GET /join/<slug:code> 404"
     assert log(line).count(line) == 1
@@ -31,7 +31,9 @@ def test_a_request_leaves_one_line_with_its_id_and_without_its_secrets(server, l
 
 @pytest.mark.parametrize(("given", "kept"), [("a1.b-2", True), ("a b", False), ("a" * 65, False)])
 def test_the_proxys_id_is_kept_if_it_is_a_plain_one(server, given, kept):
-    answer = httpx.get(f"{server}/healthz", headers={"X-Request-ID": given}, trust_env=False)
+    answer = httpx.get(
+        f"{server}/healthz", headers={"X-Request-ID": given}, timeout=60, trust_env=False
+    )
     assert (answer.headers["X-Request-ID"] == given) == kept
 
 

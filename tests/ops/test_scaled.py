@@ -165,7 +165,10 @@ def test_a_breaker_that_one_process_opened_holds_in_the_other(pair, provider):
 def test_either_process_reports_the_requests_of_both(cluster, pair):
     def counted(web):
         text = httpx.get(
-            f"{web.url}/metrics", headers={"Authorization": "Bearer scraper"}, trust_env=False
+            f"{web.url}/metrics",
+            headers={"Authorization": "Bearer scraper"},
+            timeout=60,
+            trust_env=False,
         ).text
         samples = (s for family in text_string_to_metric_families(text) for s in family.samples)
         wanted = {"method": "GET", "route": "/api/me", "status": "200"}

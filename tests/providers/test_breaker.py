@@ -53,9 +53,9 @@ def test_one_key_does_not_open_it_for_another(store):
 
 def test_after_a_minute_one_of_many_callers_gets_the_trial(store, clock):
     trip()
-    clock.shift(50)
+    clock.shift(30)
     assert breaker.admit(ROUTE) is None
-    clock.shift(11)
+    clock.shift(31)
     with ThreadPoolExecutor(8) as pool:
         [trial] = filter(None, pool.map(breaker.admit, [ROUTE] * 40))
     breaker.record(trial, True)

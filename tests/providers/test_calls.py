@@ -50,7 +50,7 @@ def test_openai_is_told_not_to_keep_the_conversation(provider):
 
 
 def test_an_answer_is_whole_at_its_last_event_though_the_server_lingers(provider, settings):
-    settings.PROVIDER_TIMEOUT = 5
+    settings.PROVIDER_TIMEOUT = 30
     provider.replies("One two.", lingers=True)
     result = ask(Request(routes_from({})[0], "", (Message("user", "a"),), 50))[-1]
     assert result.text == "One two." and result.usage

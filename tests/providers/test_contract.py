@@ -169,13 +169,14 @@ def test_retry_after_is_passed_on(script, question):
     assert failure_of(question).retry_after == 7
 
 
-@pytest.mark.parametrize("how", [{"delay": 60}, {"stall_after": 2}])
+@pytest.mark.parametrize("how", [{"delay": 600}, {"stall_after": 2}])
 def test_silence_times_out_and_hangs_up(script, question, settings, how):
-    ask(question)
-    settings.PROVIDER_TIMEOUT = 0.3
-    script.replies(**how)
-    assert failure_of(question).failure == Failure.TIMEOUT
-    assert script.requests[-1].wait_for_hang_up()
+    settings.PROVIDER_TIMEOUT = 0.15
+    while not script.requests:  # on a busy machine, the time may be up before the request is out
+        settings.PROVIDER_TIMEOUT *= 2
+        script.replies(**how)
+        assert failure_of(question).failure == Failure.TIMEOUT
+    assert script.requests[0].wait_for_hang_up()
 
 
 def test_a_closed_port_is_unreachable(question):

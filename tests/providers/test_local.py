@@ -95,7 +95,8 @@ def test_it_starts_again_after_a_crash(question, child):
 
 def test_its_port_is_closed_to_others(question, child):
     address = child.serving(question.route).base_url
-    assert httpx.post(f"{address}/completions", json={"prompt": "Hi"}).status_code == 401
+    answer = httpx.post(f"{address}/completions", json={"prompt": "Hi"}, timeout=60)
+    assert answer.status_code == 401
 
 
 def test_what_it_cannot_read_is_not_an_outage(question):
@@ -125,7 +126,7 @@ def test_tiny_needs_no_pull_and_dies_with_its_parent(tiny_model, tmp_path):
         stdout=subprocess.PIPE,
     ) as parent:
         address = parent.stdout.readline().decode().strip()
-        assert httpx.get(f"{address}/health").is_success
+        assert httpx.get(f"{address}/health", timeout=60).is_success
         parent.kill()
     with pytest.raises(httpx.TransportError):
         for _ in range(300):

@@ -38,7 +38,7 @@ def race(attempt, times):
 
 
 def at(*when):
-    return time_machine.travel(datetime(*when, tzinfo=UTC))
+    return time_machine.travel(datetime(*when, tzinfo=UTC), tick=False)
 
 
 def test_three_plans_are_shipped_and_standard_is_the_default(user):

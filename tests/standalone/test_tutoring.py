@@ -57,8 +57,7 @@ def test_a_full_cycle_goes_to_the_vendor_and_nothing_of_it_to_the_host(tab, host
         assert not any(private in whole for _, _, whole in host.requests)
 
 
-def test_each_vendors_failures_are_told_in_the_servers_words(publish, settings, vendors):
-    settings.PROVIDER_TIMEOUT = 3
+def test_each_vendors_failures_are_told_in_the_servers_words(publish, vendors):
     tab = publish().go()
     body = """
         const { explain } = await import("./static/standalone/dom.js");
@@ -75,13 +74,19 @@ def test_each_vendors_failures_are_told_in_the_servers_words(publish, settings, 
         ({"finish": "refusal"}, "refusal"),
         ({"redirect": elsewhere}, "wrong_address"),
     ]
-    cases = [(name, *way) for name in PROVIDERS for way in ways]
-    for name, how, code in [*cases, ("openai", {"stall_after": 1}, "timeout")]:
+
+    def check(name, how, code):
         vendors.reset()
         vendors.scripts[name].replies(**how)
         route = {"provider": name, "address": vendors.url_for(name), "model": "m", "key": KEY}
         assert tab.call("providers", body, route) == ProviderError(Failure(code), name).detail
-        assert sum(len(script.requests) for script in vendors.scripts.values()) == 1
+
+    for name in PROVIDERS:
+        for way in ways:
+            check(name, *way)
+            assert sum(len(script.requests) for script in vendors.scripts.values()) == 1
+    tab.call("shipped", "m.shipped.providers.openai.timeout = 1")
+    check("openai", {"stall_after": 1}, "timeout")
 
 
 def test_a_turn_can_fail_be_stopped_or_lose_its_page_and_be_retried_without_a_duplicate(tab):

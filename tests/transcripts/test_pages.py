@@ -3,7 +3,7 @@ import re
 from playwright.sync_api import expect
 
 from apps.transcripts.models import Conversation
-from tests.fixtures.browser import assert_accessible
+from tests.fixtures.browser import assert_accessible, wait_for_jobs
 from tests.support.exports import as_json, chatgpt_chat, findings, zipped
 
 
@@ -40,6 +40,7 @@ def test_from_an_export_to_a_session(open_browser, user, worker, provider, store
     assert provider.requests == []
     page.get_by_role("button", name="Start the analysis").click()
     expect(page.get_by_text("Uses ser for location")).to_be_visible()
+    wait_for_jobs(page)
     assert_accessible(page)
     page.get_by_role("button", name="Start a session from this").click()
     expect(page.get_by_text("Let us take the next step together.").first).to_be_visible()
