@@ -65,6 +65,10 @@ def test_lists_as_hosts_save_them(send, event, path):
         "Nombre,Pases,\n,Adultos,Niños\nAna Ruiz,2,1",
         "Nombre,Pases\nLado de la novia,\nAna Ruiz,tres personas\nSubtotal novia,3",
         "Vorname;Nachname;Anzahl\rAna;Ruiz;3",
+        "Name;Vorname;Personen\nRuiz;Ana;3",
+        "Vor- und Nachname;Personen\nAna Ruiz;3",
+        "Graduado,Boletos\nLADO NOVIA,\nAna Ruiz,3",
+        "Nombre de las personas,Pases\nAna Ruiz,3",
     ],
 )
 def test_other_headings_and_spellings_give_the_same_household(text):
@@ -78,6 +82,7 @@ def test_other_headings_and_spellings_give_the_same_household(text):
     [
         *("Total confirmados,,2", "TOTAL DE LUGARES,,2", "Total de asistentes,,2", "Total,1,2"),
         *("Total number of guests,,2", "Summe Personen,,2", "Gesamtzahl Gäste,,2", ",Total:,2"),
+        *("Pases totales,,2", "Gäste insgesamt,,2", "Total pendientes,,1", "1 households,,2"),
         "Total de familias: 1,,",
     ],
 )

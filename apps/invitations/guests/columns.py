@@ -12,7 +12,7 @@ Rows = list[list[str]]
 
 _LOOK_AHEAD = 30
 _LONGEST_HEADING = 60
-_NAME = r"nombres?|(full|first|guest|household)?names?|vorname"
+_NAME = r"nombres?|(full|first|guest|household)?names?|vorname|vor und nachname"
 # The first that matches decides, so "Teléfono del invitado" is a phone and no name.
 _HEADINGS = {
     "other": r"mesas?|table|tisch|notas?|notes?|confirm\w*|lista?|liste|id|codigo|code|edad|age"
@@ -21,11 +21,12 @@ _HEADINGS = {
     "phone": r"tel|telefon\w*|cel|celular(es)?|movil|whats\w*|wa|\w*phones?|phonenumber|mobile?"
     r"|cell|handy\w*|mobil\w*",
     "area": r"^(lada|clave lada|vorwahl)$",
-    "surname": r"^apellidos?(?!.*nombre)|last ?name|surname|nachname",
+    "surname": r"^apellidos?(?!.*nombre)|(?<![au]nd )(last ?name|surname|nachname)|familienname",
     "companions": r"(?<!nombre del )acompanantes?|plus ?ones?|begleit\w*",
     "adults": r"adultos|adults|erwachsene",
     "children": r"ninos|menores|children|kids|kinder",
-    "passes": r"pases?|pass(es)?|boletos?|lugares|personas|cupos?|cantidad|pax|seats?|tickets?"
+    "passes": r"pases?|pass(es)?|boletos?|lugares|cupos?|cantidad|pax|seats?|tickets?"
+    r"|(?<!nombre de las )personas"
     r"|people|(party|family|group|household) size|count|platze|personen\w*|anzahl|entradas|asientos"
     r"|(numero|num|no|n|number|total) (de |of )?(invitados|guests)",
     "contact": r"[ck]onta[ck]to?|titular|responsable|ansprechpartner\w*",
@@ -33,6 +34,7 @@ _HEADINGS = {
     "family": r"familias?|family|familie|household|haushalt|hogar",
     "guest": r"invitad[oa]s?|guests?|invitees?|gast|gaste|asistentes?|attendees?|^persona?$"
     r"|integrantes|teilnehmer\w*",
+    "pupil": r"alumn[oa]s?|estudiantes?|graduad[oa]s?|students?|graduates?|pupils?|schuler\w*",
     "count": r"party|attending|qty|quantity|cant|invitaciones|invites|headcount|pers|miembros",
     "total": r"total",
 }
@@ -40,17 +42,23 @@ _MAYBE_PHONE = re.compile(rf"\b({_HEADINGS['phone']}|[ck]onta[ck]to?)\b|^(numero
 _TOTALS = re.compile(
     r"(?:grand? |sub ?|zwischen)?(?:total(?:es|s)?|suma?|summe|gesamt\w*|insgesamt)\b ?(.*)"
 )
-_GROUP = r"novi[oa]|amig[oa]s|familiares|trabajo|bride|groom|friends|braut\w*|freunde|kollegen"
-_SUMMED = rf"(de |del |de la )?(general|final|{_GROUP})( s side)?|"
+_TOTAL_LAST = re.compile(r"(.+) (?:total(?:es|s)?|gesamt|insgesamt)")
+_GROUP = (
+    r"novi[oa]|amig[oa]s|familiares|trabajo|vecinos|padrinos|bride|groom|friends|braut\w*|freunde"
+    r"|kollegen"
+)
+_ANSWERED = r"confirmados|pendientes|por confirmar|confirmed|pending|zusagen|absagen"
+_SUMMED = rf"(de |del |de la )?(general|final|{_GROUP}|{_ANSWERED})( s side)?|"
 _TALLIES = (
-    r"[σ∑]|sub ?total .*|\d+ (guests|invitados|personas|pases|gaste)"
-    r"|confirmados|pendientes|por confirmar|confirmed|pending|zusagen|absagen"
+    rf"[σ∑]|sub ?total .*|{_ANSWERED}"
+    r"|\d+ (guests|households|families|invitados|familias|personas|pases|gaste|familien|personen)"
 )
 _CAPTION = re.compile(
-    rf"(?:(?:lado|parte|famili[ae]|invitados) (?:de la|del|der|des) )?(?:{_GROUP})\b"
+    rf"(?:lado |(?:lado|parte|famili[ae]|invitados) (?:de la|del|der|des) )?(?:{_GROUP})\b"
     r"|(?:mesa|table|tisch) \d|(?:notas?|notes?|ojo|hinweis):"
 )
 _MOBILE = re.compile(r"cel|movil|whats|mobil|handy")
+_PEOPLE = ("name", "family", "guest", "pupil")
 _COUNTS = {"passes", "total", "adults", "children", "companions"}
 
 
@@ -61,7 +69,7 @@ class Header:
 
     @property
     def has_names(self) -> bool:
-        return bool(self.columns.keys() & {"name", "family", "contact"})
+        return bool(self.columns.keys() & {"name", "family", "contact", "surname"})
 
     @property
     def has_passes(self) -> bool:
@@ -94,8 +102,8 @@ def unread_counts(rows: Rows, header: Header) -> list[str]:
 
 
 def is_totals(cell: str) -> bool:
-    """A word for a sum, alone or with what is summed: "Total de pases", not "Total Fitness"."""
-    found = _TOTALS.fullmatch(_words(cell))
+    """A word for a sum, alone or with what is summed: "Pases totales", not "Total Fitness"."""
+    found = _as_total(cell)
     return bool(found and (re.fullmatch(_SUMMED, found[1]) or _meaning(found[1])))
 
 
@@ -105,7 +113,7 @@ def is_tally(name: str) -> bool:
 
 
 def may_be_totals(cell: str) -> bool:
-    return bool(_TOTALS.fullmatch(_words(cell)))
+    return bool(_as_total(cell))
 
 
 def is_caption(cell: str) -> bool:
@@ -126,10 +134,14 @@ def side_by_side(rows: Rows) -> list[Rows]:
     return [[row[a:b] if any(row[a:b]) else [] for row in rows] for a, b in pairwise(edges)]
 
 
+def _as_total(cell: str) -> re.Match[str] | None:
+    return _TOTALS.fullmatch(_words(cell)) or _TOTAL_LAST.fullmatch(_words(cell))
+
+
 def _headings(rows: Rows, index: int) -> list[str]:
     """Under a heading that spans two rows, the lower cell is empty."""
     meanings = [_meaning(cell) for cell in rows[index] if cell]
-    if not index or len(meanings) < 2 or {None, "name", "family", "guest"} & set(meanings):
+    if not index or len(meanings) < 2 or {None, *_PEOPLE} & set(meanings):
         return rows[index]
     above = rows[index - 1]
     return [cell or upper for cell, upper in zip_longest(rows[index], above, fillvalue="")]
@@ -140,6 +152,8 @@ def _holding(cell: str, rows: Rows, index: int, position: int) -> str | None:
     holds = _meaning(cell)
     if holds == "guest":  # "Invitados" heads names in one list and head counts in the next
         return "total" if _holds_counts(rows, index, position) else "family"
+    if holds == "pupil":  # over numbers it is a roll number, and no count of passes
+        return None if _holds_counts(rows, index, position) else "family"
     if holds in (None, "other", "contact") and _MAYBE_PHONE.search(_words(cell)):
         if _mostly(lambda below: may_be_phone(below) or "@" in below, rows, index, position):
             return "phone or email"
@@ -157,6 +171,10 @@ def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
         holds = _holding(cell, rows, index, position)
         if holds and not (holds == "passes" and holds in columns):
             columns.setdefault(holds, []).append(position)
+    names = {_words(headings[at]): at for at in reversed(columns.get("name", []))}
+    if {"name", "vorname"} <= names.keys() and "surname" not in columns:
+        columns["surname"] = [names["name"]]  # beside "Vorname", that is what "Name" means
+        columns["name"].remove(names["name"])
     # "Invitaciones" or "Attending" may count something else, so any clearer heading outranks them.
     if (vague := columns.pop("count", None)) and not columns.keys() & {"passes", "total", "adults"}:
         columns["total"] = vague
