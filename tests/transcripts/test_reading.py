@@ -233,6 +233,17 @@ def test_labels_are_read_however_they_are_dressed(user, assistant):
     assert texts(chat) == [["Hi", "Hello"]]
 
 
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("Jan 18, 2026, 12:20 PM", "2026-01-18T12:20:08Z", "18 de enero de 2026, 12:20"),
+        *("Thought for a couple of seconds", "Pensado durante unos segundos"),
+    ],
+)
+def test_a_date_or_thinking_time_below_a_label_is_not_what_was_said(line):
+    assert texts(f"You said:\n\nHi\n\nChatGPT said:\n\n{line}\n\nHello") == [["Hi", "Hello"]]
+
+
 @pytest.mark.parametrize("gap", ["\n", "\n\n"])
 @pytest.mark.parametrize(
     ("user", "assistant"),

@@ -8,10 +8,17 @@ from apps.transcripts.readers.chat import ASSISTANT, USER, Chat, Skip, Source, c
 from apps.transcripts.readers.speakers import EXCHANGE, Label, label_in, speaking
 
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
-_DATE = r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4},?[ T]\d{1,2}:\d\d(?::\d\d)?(?: ?[APap]\.? ?[Mm]\.?)?$"
+_MONTH = r"(?i:jan|ene|feb|m[aä]r|a[pb]r|ma[iy]|ju[nl]|aug|ago|sep|o[ck]t|nov|d[ei][cz])[a-z]*\.?"
+_DAY = (
+    rf"\d{{1,4}}[./-]\d\d?[./-]\d{{1,4}}|{_MONTH} \d\d?,? \d{{4}}"
+    rf"|\d\d?\.? (?:de )?{_MONTH} (?:de )?\d{{4}}"
+)
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[APap]\.? ?[Mm]\.?|Z|[+-]\d\d:\d\d| UTC)?"
+_DATE = rf"(?:{_DAY}),?(?: at| um)?[ T]{_TIME}$"
+_A_WHILE = r"(?:\d.{0,25}|.{0,15}(?:seconds?|segundos?|Sekunden?))$"
 _THOUGHT = "Thought for|Pensado durante|Nachgedacht für"
 _STRAIGHT_AFTER_LABEL = re.compile(rf"{_DATE}|{_THOUGHT}")
-_SOON_AFTER_LABEL = re.compile(rf"{_DATE}|(?:{_THOUGHT}) \d.{{0,25}}$")
+_SOON_AFTER_LABEL = re.compile(rf"{_DATE}|(?:{_THOUGHT}) {_A_WHILE}")
 _RULE = re.compile(r"-{3,}$|_{3,}$")
 _BACK_TO_TOP = re.compile(r"#+ \[top\]\(")
 _FOOTER = re.compile(
