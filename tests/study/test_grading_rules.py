@@ -144,6 +144,20 @@ en | red, green | red,green
 en | Hamlet | “Hamlet”
 es* | ¿Cómo estás? | cómo estás
 de* | Straße | STRASSE
+en | 250 mg | 0.25 g | A 500 mg dose is reduced by half. What is it now?
+es | 500 mg | 0,5 g | La dosis se reduce a la mitad. ¿Cuál es?
+de | 0,5 m | 50 cm | Wie lang ist die kürzeste Seite?
+en | 1/2 | 0.5 | What is the scale factor?
+es | 1,5 kg | 1500 grs
+en | 2000 m | 2 kms
+es | $5 | 5 pesos
+en | 90 min | 1 h 30 min
+es | 1 hora y 30 minutos | 1,5 h
+de | 90 min | 1 Std. 30 Min.
+de | 150 cm | 1 m 50 cm
+en | x > 3 | 3 < x
+en | x ≥ 0.5 | x >= .50
+en | a^2+b^2=c^2 | c² = b² + a²
 """
 
 WRONG = """
@@ -196,6 +210,14 @@ es* | cálculo | calculo
 es* | continúo | continuo
 de* | Mütter | Mutter
 de* | würde | wurde
+de* | Maße | Masse
+en | 90 min | 1 h 20 min
+en | 10 units | 10 mL
+en | -sin(x) | sin(x)
+en | 2e^(2x) | e^(2x)
+en | x > 3 | x < 3
+en | x > 3 | 3 ≤ x
+de | 1,125 | 1125 | Was ist 9 durch 8 als Dezimalzahl?
 """
 
 FOR_A_TEACHER = """
@@ -281,6 +303,18 @@ es* | veintiuno | 21
 es* | por qué | porque
 de* | der Hund | Hund
 de* | Sie | sie
+es | 5 pesos | 5 dólares
+en | 5 g | 5 gr
+en | 1000 IU | 25 mcg
+en | 120/80 | 150/100 | What is a normal blood pressure?
+en | 3/4 | 6/8 | What is the time signature of a waltz?
+de | 1/2 | 2/4 | Kürze 4/8.
+en | 90 min | 1 h 30 min | How many minutes are in 1.5 hours?
+en | 1 h 30 min | 90 min | Convert it to hours and minutes.
+en | 90 min | 1 h 30 m
+en | x > 3 | 2x > 6
+en | x^2+2x+1 = 0 | (x+1)^2 = 0 | Expand the left side.
+en | sin(π) | -sin(π)
 en | 4 | __import__("os").getcwd()
 """
 

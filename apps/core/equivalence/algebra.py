@@ -23,14 +23,18 @@ def equal(left: Node, right: Node) -> bool | None:
     """
     if left == right:
         return True
+    points = [_Point(f"{index}{left}{right}") for index in range(POINTS)]
     try:
-        for index in range(POINTS):
-            point = _Point(f"{index}{left}{right}")
-            if point.value(left) != point.value(right):
-                return False if point.exact else None
+        values = [(point.value(left), point.value(right)) for point in points]
     except ArithmeticError:
         return None
-    return True
+    if all(one == other for one, other in values):
+        return True
+    if all(point.exact for point in points):
+        return False
+    # Whatever sin(x) is, -sin(x) and 2 sin(x) are something else.
+    is_multiple = all(map(all, values)) and len({one / other for one, other in values}) == 1
+    return False if is_multiple and left.variables - {"π"} else None
 
 
 def value_of(node: Node) -> Fraction | None:

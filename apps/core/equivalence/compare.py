@@ -1,6 +1,7 @@
 """The comparison itself. It says SAME or DIFFERENT only when no fair reading says otherwise."""
 
 import re
+from contextlib import suppress
 
 from apps.core.equivalence import quantities, units
 from apps.core.equivalence.algebra import equal, value_of
@@ -10,10 +11,14 @@ from apps.core.equivalence.numerals import decimal_marks
 from apps.core.equivalence.question import LONGEST_EXPRESSION, Question
 from apps.core.equivalence.relation import Relation, agreed
 
+Statement = tuple[Node, str, Node]  # an equation or an inequality
+
 _NAMED = re.compile(r"([A-Za-z])'*(?:\([a-z]\))? ?= ?(?=[^=]+$)")
 # Ranges, dates, decades and codes: 1914-18, 12/10/1492, 1960s, 007.
 _NO_AMOUNT = re.compile(r"[0-9.,]+-[0-9.,]+( ?[^\W\d]{2,})?|\d+([-/])\d+\2\d+|\d+0s|0\d+")
 _MAY_BE_FACTORIAL = re.compile(r"\b(1?\d|[a-z])!|\)!")
+_STATEMENT = re.compile(r"([^<>=≤≥!]+?) ?(<=|>=|[<>=≤≥]) ?([^<>=≤≥]+)")
+_MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "="}
 _MAY_BE_LIST = re.compile(r"[1-9]\d*,(\d{1,2}|\d{4,})")
 
 
@@ -31,8 +36,9 @@ def compare(
     (name, meant), (typed_name, typed) = _named(expected), _named(answer.rstrip("!? "))
     if _NO_AMOUNT.fullmatch(meant) or _NO_AMOUNT.fullmatch(typed):
         return None
-    marks = ".," if any_notation or (lang == "de" and asked.asks_for_decimals) else ""
-    marks = marks or decimal_marks(lang)
+    # A German card that asks for decimals may have been written with a point.
+    has_point = lang == "de" and asked.asks_for_decimals and "." in meant + typed
+    marks = ".," if any_notation or has_point else decimal_marks(lang)
     found = [_relate(meant, a, typed, b, lang, asked) for a in marks for b in marks]
     if not any(found):
         return None
@@ -61,6 +67,8 @@ def _turned(text: str) -> str:
 def _relate(
     expected: str, mark: str, answer: str, typed_mark: str, lang: str, question: Question
 ) -> Relation | None:
+    if (stated := _sides(expected, mark)) and (answered := _sides(answer, typed_mark)):
+        return _as_statements(stated, answered, mark, question)
     meant, typed = quantities.read(expected, mark, lang), quantities.read(answer, typed_mark, lang)
     if meant and typed and not _are_variables(meant.unit, typed.unit):
         return quantities.relate(meant, typed, question)
@@ -73,6 +81,26 @@ def _relate(
         return _as_algebra(parse(expected, mark), parse(answer, typed_mark), mark, question)
     except Unreadable:
         return None
+
+
+def _sides(text: str, mark: str) -> Statement | None:
+    if found := _STATEMENT.fullmatch(text):
+        with suppress(Unreadable):
+            sign = found[2].replace("<=", "≤").replace(">=", "≥")
+            return parse(found[1], mark), sign, parse(found[3], mark)
+    return None
+
+
+def _as_statements(
+    expected: Statement, answer: Statement, mark: str, question: Question
+) -> Relation | None:
+    """Side by side, in either direction. One that was rearranged is left open."""
+    left, sign, right = answer
+    for first, typed_sign, second in (answer, (right, _MIRRORED[sign], left)):
+        pairs = (expected[0], first), (expected[2], second)
+        if all(_as_algebra(*pair, mark, question) == Relation.SAME for pair in pairs):
+            return Relation.SAME if typed_sign == expected[1] else Relation.DIFFERENT
+    return None
 
 
 def _are_variables(one: str, other: str) -> bool:

@@ -26,6 +26,7 @@ class Form(Enum):
     MIXED = auto()
     SCIENTIFIC = auto()
     WORDS = auto()
+    IN_PARTS = auto()  # 1 h 30 min
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,10 @@ from apps.core.equivalence.units import PERCENT, Unit
 NEAR = Fraction(1, 40)  # 10 for 9.81, 1.6 km for a mile, 1,024 bytes for a kB
 NEAR_FOR_ESTIMATE = Fraction(1, 3)
 _CURRENCY_FIRST = re.compile(r"^(-?)([$€£]) ?(.+)")
+_IN_PARTS = re.compile(r"(\d+ ?[^\W\d]+)\.?,? (?:y |and |und )?(\d.*)")
+_PLURAL = re.compile(r"^(kg|mg|km|cm|ml)s$")
+_SHORTENED = {"gr": "g", "grs": "g", "mt": "m", "mts": "m"}  # not in English, where gr is a grain
+_DOSES = {"iu", "ui", "ie", "units", "unidades", "einheiten"}
 _SCALES = {(("degC", 1),), (("degF", 1),), (("kelvin", 1),)}
 # "100°" may be Celsius, and "30 m" may be minutes.
 _DEGREE, _METER = (("degree", 1),), (("meter", 1),)
@@ -30,10 +34,30 @@ class Quantity:
 
 
 def read(text: str, mark: str, lang: str) -> Quantity | None:
+    if parts := _IN_PARTS.fullmatch(text):
+        large, small = _read_one(parts[1], mark, lang), _read_one(parts[2], mark, lang)
+        if large and small:
+            return _added(large, small, text)
+    return _read_one(text, mark, lang)
+
+
+def _added(large: Quantity, small: Quantity, text: str) -> Quantity | None:
+    readings = units.readings(large.unit), units.readings(small.unit)
+    if any(len(each) != 1 or each[0] in _SCALES or not each[0] for each in readings):
+        return None
+    one = units.convert(Fraction(1), readings[0][0], readings[1][0])
+    if one is None or one <= small.number.value:
+        return None
+    value = large.number.value * one + small.number.value
+    return Quantity(replace(small.number, value=value, form=Form.IN_PARTS), small.unit, text)
+
+
+def _read_one(text: str, mark: str, lang: str) -> Quantity | None:
     found = leading_number(_CURRENCY_FIRST.sub(r"\1\3 \2", text), mark, lang)
     if not found:
         return None
-    number, unit = found
+    number, unit = found[0], _PLURAL.sub(r"\1", found[1])
+    unit = unit if lang == "en" else _SHORTENED.get(unit, unit)
     is_unit = unit.isalpha() or unit in ("$", "€", "£") or units.readings(unit)
     return Quantity(number, unit, text) if is_unit else None
 
@@ -46,6 +70,8 @@ def relate(expected: Quantity, answer: Quantity, question: Question) -> Relation
         relation = relate(*lent, question)
         if relation != Relation.DIFFERENT or units.readings(unit) != [PERCENT]:
             return relation
+    if _is_a_dose_for_an_amount(expected, answer) or _is_a_dose_for_an_amount(answer, expected):
+        return Relation.DIFFERENT
     pairs = _unit_pairs(expected.unit, answer.unit)
     relation = agreed(_in_units(expected.number, answer.number, *pair, question) for pair in pairs)
     if relation == Relation.SAME and _form_is_wrong(expected, answer, pairs[0], question):
@@ -53,10 +79,16 @@ def relate(expected: Quantity, answer: Quantity, question: Question) -> Relation
     return relation
 
 
+def _is_a_dose_for_an_amount(one: Quantity, other: Quantity) -> bool:
+    """10 units for 10 mL. With other digits, the substance may make the two equal."""
+    is_amount = re.search("gram|liter", str(units.readings(other.unit)))
+    return one.unit.lower() in _DOSES and bool(is_amount) and one.number.value == other.number.value
+
+
 def _unit_pairs(expected: str, answer: str) -> list[tuple[Unit, Unit]]:
     meant, typed = units.readings(expected), units.readings(answer)
     if not meant or not typed:
-        return [((), ())] if units.label(expected) == units.label(answer) else []
+        return [((), ())] if units.count_the_same(expected, answer) else []
     if expected == answer or (len(meant) > 1 and len(typed) == 1 and typed[0] in meant):
         return [(typed[0], typed[0])]
     is_shouted = answer == expected.upper()  # 5 MG, but not 5 MW, which has one reading
@@ -111,5 +143,6 @@ def _form_is_wrong(
         return False
     if forms[1] == Form.UNREDUCED and expected.number.value.denominator == 1:
         return True  # 56/8 is still the question
-    asks_for_unit = not same_digits and bool(pair[0]) and question.asks_in(expected.unit)
+    is_converted = not same_digits or Form.IN_PARTS in forms
+    asks_for_unit = is_converted and bool(pair[0]) and question.asks_in(expected.unit)
     return asks_for_unit or question.asks_for_form or question.quotes(answer.text)

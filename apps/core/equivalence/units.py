@@ -50,6 +50,12 @@ def label(text: str) -> str:
     return next((CURRENCIES[stem] for stem in _stems(word) if stem in CURRENCIES), word)
 
 
+def count_the_same(one: str, other: str) -> bool:
+    """`$` may be pesos or dollars, but those two are not each other."""
+    are_pesos = {"peso" in _stems(text) for text in (one, other) if text != "$"}
+    return label(one) == label(other) and len(are_pesos) < 2
+
+
 def convert(value: Fraction, unit: Unit, target: Unit) -> Fraction | None:
     """None if they measure different things. The first use loads Pint: not on the event loop."""
     if unit == target:

@@ -43,6 +43,7 @@ _TWINLESS = re.compile(
     r"(café|sofá|día|tí[ao]|frío|policía|quizá|película|música)s?|a(cá|llá|demás)|jamás|(de|a)trás"
     r"|después|todavía|francés|mädchen"
 )
+_SHARP_TWINS = [{word, word.replace("ß", "ss")} for word in ("maße", "maßen", "buße", "floß")]
 
 
 def tidy(text: str) -> str:
@@ -74,8 +75,8 @@ def same_but_for_accents(expected: str, answer: str) -> bool:
 
 def accent_changes_the_word(expected: str, answer: str) -> bool:
     """A guess from the spelling, with no dictionary: it only chooses between wrong and almost."""
-    pairs = zip(re.findall(r"\w+", expected), re.findall(r"\w+", answer), strict=False)
-    return any(
+    pairs = list(zip(re.findall(r"\w+", expected), re.findall(r"\w+", answer), strict=False))
+    return any({*pair} in _SHARP_TWINS for pair in pairs) or any(
         _TELLING.search(meant) or _TELLING.search(typed)
         for meant, typed in pairs
         if typed not in (meant, meant.translate(_UMLAUTS).replace("ß", "ss"))
