@@ -22,7 +22,7 @@ from apps.projects.models import TITLE_LENGTH
 from apps.transcripts.models import ChatImport, Conversation, Message
 from apps.transcripts.readers.chat import Skip
 from apps.transcripts.readers.export import Export
-from apps.transcripts.staging import begins_with, stage
+from apps.transcripts.staging import begins_with, relate, stage
 
 KIND = "transcripts.import"
 TIME_TO_PICK = timedelta(days=3)
@@ -96,8 +96,9 @@ def keep(batch: ChatImport, chosen: QuerySet[Conversation]) -> ChatImport:
             raise Conflict("not_picking", _("This import has no chats waiting to be picked."))
         batch.refresh_from_db()
         had = Conversation.objects.of(batch.owner_id).values("digest")
-        repeated = chosen.filter(digest__in=had).count()
-        chosen = chosen.exclude(digest__in=had)
+        is_known = Q(digest__in=had) | Q(pk__in=_relate_to_kept(batch, chosen))
+        repeated = chosen.filter(is_known).count()
+        chosen = chosen.exclude(is_known)
         extended = [chat.pk for chat in chosen.exclude(continues=None) if _extend(chat)]
         added = chosen.exclude(pk__in=extended).update(batch=None, continues=None)
         batch.imported, batch.found = added + len(extended), batch.found - repeated
@@ -154,6 +155,18 @@ def _read(batch: ChatImport, file: IO[bytes], report: Callable[[int, int], None]
 def _delete_file(batch: ChatImport) -> None:
     batch.file.delete(save=False)
     ChatImport.objects.filter(pk=batch.pk).update(file="")
+
+
+def _relate_to_kept(batch: ChatImport, chosen: QuerySet[Conversation]) -> list[int]:
+    """Another import may have been kept since this one was read. Returns the outgrown chats."""
+    kept = Conversation.objects.of(batch.owner_id).exclude(source_id="").defer("words")
+    outgrown = []
+    for chat in chosen.filter(source_id__in=kept.values("source_id")).defer("words"):
+        others = list(kept.filter(source_id=chat.source_id))
+        if not relate(chat, chat.said(), others):
+            outgrown.append(chat.pk)
+        chat.save(update_fields=["continues"])
+    return outgrown
 
 
 def _extend(longer: Conversation) -> bool:

@@ -45,6 +45,13 @@ def begins_with(messages: Sequence[tuple[str, str]], start: Conversation) -> boo
     return digest_of(start.source_id, messages[: start.message_count]) == start.digest
 
 
+def relate(row: Conversation, said: Sequence[tuple[str, str]], kept: list[Conversation]) -> bool:
+    """Note which version of the chat it continues. False if one already holds all of it."""
+    others = kept[-_MOST_VERSIONS:]
+    row.continues = next((other for other in others if begins_with(said, other)), None)
+    return not any(begins_with(other.said(), row) for other in others)
+
+
 def _groups(chats: Iterable[Chat]) -> Iterator[list[Chat]]:
     group, size = [], 0
     for chat in chats:
@@ -68,13 +75,11 @@ def _new_among(batch: ChatImport, chats: list[Chat]) -> list[tuple[Conversation,
     source_ids = {chat.source_id for _row, chat in rows.values() if chat.source_id}
     for kept in Conversation.objects.of(batch.owner_id).filter(source_id__in=source_ids):
         versions.setdefault(kept.source_id, []).append(kept)
-    fresh = []
-    for row, chat in rows.values():
-        others = versions.get(chat.source_id, [])[-_MOST_VERSIONS:]
-        row.continues = next((kept for kept in others if begins_with(chat.messages, kept)), None)
-        if not any(begins_with(kept.said(), row) for kept in others):  # from an older export
-            fresh.append((row, chat))
-    return fresh
+    return [
+        (row, chat)
+        for row, chat in rows.values()
+        if relate(row, chat.messages, versions.get(chat.source_id, []))
+    ]
 
 
 def _candidate(batch: ChatImport, chat: Chat) -> Conversation:

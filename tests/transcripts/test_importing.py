@@ -80,6 +80,16 @@ def test_a_chat_that_has_grown_is_extended_and_an_older_copy_is_skipped(api, upl
     assert chat.text() == "user: One\n\nassistant: Two\n\nuser: Three"
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_two_waiting_imports_do_not_duplicate_a_chat_that_has_grown(api, upload, order):
+    said = ["One", "Two", "Three"]
+    batches = [upload(as_json(chatgpt_chat("Verbs", said[:count]), DIARY)) for count in (2, 3)]
+    for batch in batches[::order]:
+        keep(api, batch, all=True)
+    assert titles(api) == ["Diary", "Verbs"]
+    assert Conversation.objects.get(title="Verbs").messages.count() == 3
+
+
 def test_another_branch_of_a_chat_does_not_overwrite_it(api, upload, import_chat):
     chat = import_chat("One", "Two")
     upload(as_json(chatgpt_chat("Verbs", ["One", "Other", "Three"])))
