@@ -17,7 +17,7 @@ from apps.core.statements import prepared
 from apps.generations.call import Unusable
 from apps.generations.models import Generation, Status
 from apps.generations.prices import Tariff, tariff_of
-from apps.jobs.lifecycle import submit
+from apps.jobs.lifecycle import submit, under_way
 from apps.jobs.models import Job
 from apps.jobs.run import Halted, Run
 from apps.providers.errors import Failure, NoProvider
@@ -137,16 +137,19 @@ def submit_action(
     routes: Sequence[Route] = (),
     expected: Usage = ORDINARY_CALL,
     url: str = "",
+    once: bool = False,
 ) -> Job:
     """Queue a job that calls a model, or refuse before any work: NoProvider or OverQuota.
 
     The job keeps its unit until it ends; its handler gets the action from `action_of`.
     `expected` is its first call's `most_usage`, if that is known. Pass `routes` only if the
-    handler will choose its own.
+    handler will choose its own. With `once`, asking again while it runs gives the same job.
     """
+    payload = {**payload, "provider": provider}
+    if once and (running := under_way(user, kind, payload)):
+        return running
     action = begin(user, Meter.GENERATIONS, routes or routes_for(user, provider), holder="")
     check_budget(action, expected)
-    payload = {**payload, "provider": provider}
     return submit(user, kind, payload, url=url, reservation=action.reservation)
 
 

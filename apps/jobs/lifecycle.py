@@ -50,6 +50,13 @@ def submit(
     return job
 
 
+def under_way(owner: User, kind: str, payload: dict[str, Any]) -> Job | None:
+    """The open job that does just this. Others who ask wait until the transaction ends."""
+    User.objects.select_for_update(no_key=True).get(pk=owner.pk)
+    jobs = Job.objects.filter(owner=owner, kind=kind, status__in=OPEN)
+    return next((job for job in jobs if job.payload == payload), None)
+
+
 @transaction.atomic
 def end(job: Job, still: QuerySet[Job], status: Status, **outcome: Any) -> bool:
     """End the job if it is still among `still`; otherwise someone else got there first."""

@@ -51,7 +51,7 @@ def start_draft(project: Project, source: str, replace: bool) -> Job:
     payload = {"project_id": project.pk, "source": source, "replaces": titles}
     url = reverse("projects:syllabus", args=[project.pk])
     expected = _call(project, source).most_usage
-    return submit_action(project.owner, KIND, payload, expected=expected, url=url)
+    return submit_action(project.owner, KIND, payload, expected=expected, url=url, once=True)
 
 
 def draft(run: Run) -> dict[str, Any]:

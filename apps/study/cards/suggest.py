@@ -51,7 +51,7 @@ def request_cards(project: Project, source: Source) -> Job:
         raise AppError("empty_source", _("There is no text here yet to make cards from."))
     payload = {"project": project.pk, "source": source.kind, "id": source.item.pk}
     url = briefing.page("cards", project) + "?status=candidate"
-    return submit_action(project.owner, JOB, payload, url=url)
+    return submit_action(project.owner, JOB, payload, url=url, once=True)
 
 
 def make_cards(run: Run) -> dict[str, Any]:

@@ -30,18 +30,20 @@ class Sections(BaseModel):
 
 def request_guide(project: Project) -> Job:
     payload = {"project": project.pk, "subtopics": briefing.subtopics(project)}
-    return submit_action(project.owner, JOB, payload, url=briefing.page("guide", project))
+    return submit_action(
+        project.owner, JOB, payload, url=briefing.page("guide", project), once=True
+    )
 
 
 def write_guide(run: Run) -> dict[str, Any]:
     """The old guide stays until the new one is whole."""
-    project, titles = briefing.project_of(run), run.payload["subtopics"]
+    titles = run.payload["subtopics"]
     starts = range(0, max(1, len(titles)), _AT_ONCE)
     sections = []
     for done, start in enumerate(starts):
         run.progress(done, len(starts))
         some = titles[start : start + _AT_ONCE]
-        sections += run.checkpoint(f"from {start}", partial(_ask, run, project, some))
+        sections += run.checkpoint(f"from {start}", partial(_ask, run, some))
 
     def store() -> dict[str, Any]:
         fields = {"sections": sections}
@@ -51,7 +53,8 @@ def write_guide(run: Run) -> dict[str, Any]:
     return run.store("stored", store)
 
 
-def _ask(run: Run, project: Project, titles: list[str]) -> list[dict[str, str]]:
+def _ask(run: Run, titles: list[str]) -> list[dict[str, str]]:
+    project = briefing.project_of(run)  # each time: a deleted one is not paid for any further
     sources = (
         briefing.sources_on(project, titles) if titles else briefing.spread_of_sources(project)
     )

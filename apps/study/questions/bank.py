@@ -51,7 +51,8 @@ def save_question(question: Question, **fields: Any) -> Question:
 
 def request_questions(project: Project, count: int = USUAL_COUNT) -> Job:
     payload = {"project": project.pk, "count": count}
-    return submit_action(project.owner, JOB, payload, url=briefing.page("practice", project))
+    url = briefing.page("practice", project)
+    return submit_action(project.owner, JOB, payload, url=url, once=True)
 
 
 def write_questions(run: Run) -> dict[str, Any]:

@@ -95,8 +95,9 @@ def grade_test(run: Run) -> dict[str, Any]:
     rows = list(answers.select_related("project__owner"))
     for done, row in enumerate(rows):
         run.progress(done, len(rows))
-        if not row.verdict:
-            answers.filter(pk=row.pk).update(**_verdict_on(row))
+        ungraded = answers.filter(pk=row.pk, verdict="")
+        if ungraded.exists():  # also not if the test has been deleted meanwhile
+            ungraded.update(**_verdict_on(row))
     tests = PracticeTest.objects.filter(pk=run.payload["test"])
     run.store("graded", partial(tests.update, graded_at=timezone.now()))
     return {"test_id": run.payload["test"]}
