@@ -1,8 +1,10 @@
+import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django import forms
 from django.forms.renderers import TemplatesSetting
+from django.utils.translation import gettext as _
 from django_stubs_ext import StrOrPromise
 
 from apps.core.errors import AppError
@@ -35,3 +37,18 @@ def errors_on(form: forms.BaseForm) -> Iterator[None]:
         yield
     except AppError as error:
         form.add_error(None, error.detail)
+
+
+def refuse_if_outdated(form: forms.BaseForm, stored: object) -> str:
+    """Refuse, once, a form that would undo what was stored since its page was drawn.
+
+    Returns the mark of `stored`, which the page sends back in a hidden field named `seen`.
+    """
+    mark = hashlib.sha256(repr(stored).encode()).hexdigest()
+    if form.data.get("seen", mark) != mark:
+        detail = _(
+            "This was changed elsewhere after you opened the page, so nothing was saved. "
+            "Save again to replace those changes, or open the page anew to see them."
+        )
+        form.add_error(None, detail)
+    return mark

@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from apps.accounts.api import ApiView
 from apps.core.api import OldestFirst
+from apps.core.deleting import delete_whole
 from apps.core.limits import accepts_upload
 from apps.jobs.api import AcceptedSerializer, accepted
 from apps.materials import adding, search, syllabus
@@ -97,7 +98,7 @@ class MaterialDetail(MaterialView):
         return Response(MaterialSerializer(self.get_object()).data)
 
     def delete(self, request: Request, material_id: int) -> Response:
-        self.get_object().delete()
+        delete_whole(self.get_object())
         return Response(status=204)
 
 

@@ -9,6 +9,7 @@ from django.views.decorators.cache import cache_control
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.deleting import delete_whole
 from apps.core.downloads import file_name
 from apps.core.forms import errors_on
 from apps.core.limits import accepts_upload
@@ -94,7 +95,7 @@ def read_scans(request: UserRequest, material_id: int) -> HttpResponse:
 @require_POST
 def delete(request: UserRequest, material_id: int) -> HttpResponse:
     material = _material(request, material_id)
-    material.delete()
+    delete_whole(material)
     messages.success(request, _("The material is deleted."))
     return redirect("materials:index", material.project_id)
 

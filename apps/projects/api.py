@@ -7,6 +7,7 @@ from rest_framework.response import Response
 
 from apps.accounts.api import ApiView
 from apps.core.choices import current_language
+from apps.core.deleting import delete_whole
 from apps.projects import profile
 from apps.projects.models import Note, Profile, Project, Subtopic
 from apps.projects.syllabus import replace_syllabus
@@ -84,7 +85,7 @@ class ProjectDetail(ProjectView):
         return Response(ProjectSerializer(project).data)
 
     def delete(self, request: Request, project_id: int) -> Response:
-        self.get_object().delete()
+        delete_whole(self.get_object())
         return Response(status=204)
 
 

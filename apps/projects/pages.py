@@ -6,7 +6,8 @@ from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
 from apps.core.choices import current_language
-from apps.core.forms import errors_on
+from apps.core.deleting import delete_whole
+from apps.core.forms import errors_on, refuse_if_outdated
 from apps.projects import forms, profile
 from apps.projects.models import Project
 from apps.projects.syllabus import replace_syllabus, uncovered
@@ -27,7 +28,7 @@ def edit(request: UserRequest, project_id: int | None = None) -> HttpResponse:
 
 @require_POST
 def delete(request: UserRequest, project_id: int) -> HttpResponse:
-    own_project(request, project_id).delete()
+    delete_whole(own_project(request, project_id))
     messages.success(request, _("The project is deleted."))
     return redirect("/")
 
@@ -37,12 +38,13 @@ def syllabus(request: UserRequest, project_id: int) -> HttpResponse:
     subtopics = list(project.subtopics.all())
     lines = "\n".join(subtopic.title for subtopic in subtopics)
     form = forms.SyllabusForm(request.POST or None, initial={"titles": lines})
+    seen = refuse_if_outdated(form, lines)
     if form.is_valid():
         with errors_on(form):
             replace_syllabus(project, form.cleaned_data["titles"].splitlines())
             messages.success(request, _("Saved."))
             return redirect("projects:syllabus", project.pk)
-    context = {"project": project, "subtopics": subtopics, "form": form}
+    context = {"project": project, "subtopics": subtopics, "form": form, "seen": seen}
     context["upcoming"] = uncovered(project.pk).first()
     return render(request, "projects/syllabus.html", context)
 

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 
 from apps.accounts.api import ApiView
 from apps.core.api import OldestFirst
+from apps.core.deleting import delete_whole
 from apps.core.limits import accepts_upload
 from apps.jobs.api import AcceptedSerializer, accepted
 from apps.materials.uploads import FileOrTextSerializer
@@ -147,7 +148,7 @@ class ConversationDetail(ConversationView):
         return Response(ConversationSerializer(self.get_object()).data)
 
     def delete(self, request: Request, conversation_id: int) -> Response:
-        self.get_object().delete()
+        delete_whole(self.get_object())
         return Response(status=204)
 
 

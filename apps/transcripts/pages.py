@@ -6,6 +6,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.deleting import delete_whole
 from apps.core.pages import page_of
 from apps.projects.models import Project
 from apps.providers.errors import NoProvider
@@ -82,6 +83,6 @@ def start(request: UserRequest, conversation_id: int) -> HttpResponse:
 
 @require_POST
 def delete(request: UserRequest, conversation_id: int) -> HttpResponse:
-    _chat(request, conversation_id).delete()
+    delete_whole(_chat(request, conversation_id))
     messages.success(request, _("The chat is deleted."))
     return redirect("transcripts:index")

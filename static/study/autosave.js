@@ -40,6 +40,9 @@ form.addEventListener("input", ({ target }) => {
   remember();
   saveAfter(PAUSE);
 });
+form.addEventListener("formdata", ({ formData }) => {
+  for (const { name } of form.querySelectorAll("textarea")) if (!(name in unsaved)) formData.delete(name);
+});
 addEventListener("pagehide", () => hasUnsaved() && save(true));
 for (const box of form.querySelectorAll("textarea")) {
   if (box.value !== box.defaultValue) unsaved[box.name] = box.value; // typed before this script ran

@@ -47,6 +47,8 @@ def test_an_older_tab_blanks_nothing_and_leaving_at_once_loses_nothing(exam):
     older.get_by_label("Half of 10?").fill("5")
     older.goto("/progress")
     until(lambda: answers()["Half of 10?"])
+    exam.get_by_role("button", name="Hand it in").click()
+    exam.get_by_text("Grading a practice test").wait_for()
     assert answers() == {"Half of 8?": "4", "Half of 10?": "5"}
 
 

@@ -8,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts.api import ApiView
+from apps.core.deleting import delete_whole
 from apps.core.limits import accepts_upload
 from apps.invitations import events, files, photos
 from apps.invitations.api.serializers import EventSerializer, PhotoSerializer
@@ -46,7 +47,7 @@ class EventDetail(EventView):
         return Response(EventSerializer(events.update_event(event, checked.validated_data)).data)
 
     def delete(self, request: Request, event_id: int) -> Response:
-        self.get_object().delete()
+        delete_whole(self.get_object())
         return Response(status=204)
 
 

@@ -101,13 +101,20 @@ class _RowForm(forms.ModelForm[Any]):
         return any(self[name].data for name in self.fields if name != "kind")
 
 
-def row_formsets(data: Any, event: Event) -> dict[str, Any]:
+def _columns(name: str) -> tuple[Any, list[str]]:
+    model: Any = Event._meta.get_field(name).related_model
+    return model, [f.name for f in model._meta.fields if f.name not in ("id", "event")]
+
+
+def stored_rows(event: Event) -> dict[str, list[dict[str, Any]]]:
+    return {name: list(getattr(event, name).values(*_columns(name)[1])) for name in LISTS}
+
+
+def row_formsets(data: Any, stored: dict[str, list[dict[str, Any]]]) -> dict[str, Any]:
     formsets = {}
-    for name in LISTS:
-        rows = getattr(event, name)
-        fields = [f.name for f in rows.model._meta.fields if f.name not in ("id", "event")]
-        form = forms.modelform_factory(rows.model, _RowForm, fields, formfield_callback=_row_field)
-        initial = list(rows.values(*fields))
+    for name, initial in stored.items():
+        model, fields = _columns(name)
+        form = forms.modelform_factory(model, _RowForm, fields, formfield_callback=_row_field)
         factory = forms.formset_factory(
             form, extra=0 if initial else 1, max_num=MOST_ROWS, absolute_max=200
         )

@@ -6,12 +6,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
+from apps.core.deleting import delete_whole
 from apps.core.errors import AppError
-from apps.core.forms import errors_on
+from apps.core.forms import errors_on, refuse_if_outdated
 from apps.core.limits import accepts_upload
 from apps.core.pages import page_of
 from apps.invitations import events, photos
-from apps.invitations.forms.events import DetailsForm, NewEventForm, row_formsets, rows_of
+from apps.invitations.forms.events import (
+    DetailsForm,
+    NewEventForm,
+    row_formsets,
+    rows_of,
+    stored_rows,
+)
 from apps.invitations.models import Event, Photo
 from apps.invitations.pages.lookup import own_event, tab
 from apps.invitations.sections import guest_count, sections_for
@@ -35,7 +42,9 @@ def new(request: UserRequest) -> HttpResponse:
 def details(request: UserRequest, event_id: int) -> HttpResponse:
     event = own_event(request, event_id)
     form = DetailsForm(request.POST or None, event)
-    lists = row_formsets(request.POST or None, event)
+    rows = stored_rows(event)
+    lists = row_formsets(request.POST or None, rows)
+    seen = refuse_if_outdated(form, (form.initial, rows))
     if form.is_valid() and all(formset.is_valid() for formset in lists.values()):
         with errors_on(form):
             events.update_event(event, form.facts() | {n: rows_of(f) for n, f in lists.items()})
@@ -43,12 +52,12 @@ def details(request: UserRequest, event_id: int) -> HttpResponse:
             return redirect(event)
     automatic = sections_for(event.type, event.tone, guest_count(event), enabled=())
     switches = {"enabled": form["sections"].value(), "automatic": automatic}
-    return tab(request, event, "details", form=form, lists=lists, **switches)
+    return tab(request, event, "details", form=form, lists=lists, seen=seen, **switches)
 
 
 @require_POST
 def delete(request: UserRequest, event_id: int) -> HttpResponse:
-    own_event(request, event_id).delete()
+    delete_whole(own_event(request, event_id))
     return redirect("invitations:index")
 
 

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from apps.accounts.requests import UserRequest
 from apps.core.address import only_on_this_computer
 from apps.core.errors import AppError
-from apps.core.forms import errors_on
+from apps.core.forms import errors_on, refuse_if_outdated
 from apps.core.limits import accepts_upload
 from apps.core.pages import page_of
 from apps.invitations import events, files, sharing
@@ -85,6 +85,7 @@ def household(request: UserRequest, event_id: int, household_id: int) -> HttpRes
     found = _own_household(request, event_id, household_id)
     initial = {name: getattr(found, name) for name in AnsweredHouseholdForm.base_fields}
     form = AnsweredHouseholdForm(request.POST or None, initial=initial)
+    seen = refuse_if_outdated(form, [initial[name] for name in HouseholdForm.base_fields])
     if "delete" in request.POST:
         found.delete()
         return redirect("invitations:guests", event_id)
@@ -96,8 +97,8 @@ def household(request: UserRequest, event_id: int, household_id: int) -> HttpRes
         with errors_on(form):
             households.save_household(found.event, form.changes(), found.pk)
             return redirect("invitations:guests", event_id)
-    whatsapp = sharing.whatsapp_link(found.event, found)
-    return tab(request, found.event, "household", household=found, form=form, whatsapp=whatsapp)
+    shown = {"household": found, "whatsapp": sharing.whatsapp_link(found.event, found)}
+    return tab(request, found.event, "household", form=form, seen=seen, **shown)
 
 
 @require_POST

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
-from apps.core.forms import errors_on
+from apps.core.forms import errors_on, refuse_if_outdated
 from apps.core.limits import accepts_upload
 from apps.core.pages import page_of
 from apps.invitations import generation, versions
@@ -89,13 +89,14 @@ def words(request: UserRequest, event_id: int) -> HttpResponse:
     event = own_event(request, event_id)
     base = version_named(event, request.POST.get("base"))
     form = WordsForm(request.POST or None, event, base)
+    seen = refuse_if_outdated(form, form.initial)  # the locks and the built-in wording
     if form.is_valid():
         with errors_on(form):
             versions.edit(event, form.changes(), {})
             unseen = set(event.locked) - set(draft_sections(event))  # these have no checkbox
             versions.set_locks(event, [*form.cleaned_data["locked"], *unseen])
             return _saved(request, event)
-    return tab(request, event, "words", form=form, base=base)
+    return tab(request, event, "words", form=form, base=base, seen=seen)
 
 
 def design(request: UserRequest, event_id: int) -> HttpResponse:
