@@ -60,9 +60,18 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-// A job that ends must not take the page away from somebody who is filling in a form on it.
-document.addEventListener("htmx:configRequest", ({ target, detail }) => {
+// A job that ends takes the page on, but only once: each further poll would start that load again.
+let movingOn = false;
+addEventListener("pageshow", () => (movingOn = false));
+document.addEventListener("htmx:beforeOnLoad", ({ detail: { xhr } }) => {
+  movingOn ||= ["HX-Redirect", "HX-Refresh"].some((name) => xhr.getResponseHeader(name));
+});
+
+// Nor does it take the page away from somebody who is filling in a form.
+document.addEventListener("htmx:configRequest", (event) => {
+  const { target, detail } = event;
   if (!target.matches("[data-moves-on]")) return;
+  if (movingOn) event.preventDefault();
   const boxes = "textarea, [type=text], [type=url], [type=password], [type=file]";
   const fields = [...document.querySelectorAll(`form[method=post] :is(${boxes})`)];
   if (fields.some((field) => field.value !== field.defaultValue)) detail.parameters.stay = "1";

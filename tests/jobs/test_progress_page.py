@@ -1,4 +1,8 @@
+import time
+
 from playwright.sync_api import expect
+
+from apps.materials import scans
 
 
 def test_a_job_that_ends_leaves_the_page_to_somebody_who_is_typing(page, api, project, run_jobs):
@@ -14,3 +18,14 @@ def test_a_job_that_ends_leaves_the_page_to_somebody_who_is_typing(page, api, pr
     expect(notes).to_have_value("A third is")
     result.click()
     expect(page.get_by_text("1 page")).to_be_visible()
+
+
+def test_a_slow_result_page_is_asked_for_once(page, api, project, run_jobs, monkeypatch):
+    api.post(f"/api/projects/{project.pk}/materials", {"text": "A half is one of two parts."})
+    page.goto(f"/projects/{project.pk}/materials")
+    loads = []
+    offers = scans.offers
+    monkeypatch.setattr(scans, "offers", lambda *a: loads.append(time.sleep(2.5)) or offers(*a))
+    run_jobs()
+    expect(page.get_by_text("1 page")).to_be_visible()
+    assert len(loads) == 1
