@@ -68,6 +68,7 @@ def test_lists_as_hosts_save_them(send, event, path):
         "Name;Vorname;Personen\nRuiz;Ana;3",
         "Vor- und Nachname;Personen\nAna Ruiz;3",
         "Graduado,Boletos\nLADO NOVIA,\nAna Ruiz,3",
+        "Alumno,Invitado,Pases\nLuis,Ana Ruiz,3",
         "Nombre de las personas,Pases\nAna Ruiz,3",
     ],
 )
@@ -136,6 +137,7 @@ def test_whose_guest_someone_is_is_not_their_name():
 def test_a_name_like_a_total_is_still_a_guest():
     names = [h["name"] for h in read("Nombre,Pases\nSuma Patel,2\nTotal de pases:,2").households]
     assert names == ["Suma Patel"]
+    assert read("Name,Seats\nBob and kids (3 total),3").households[0]["passes"] == 3
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ _HEADINGS = {
     "phone": r"tel|telefon\w*|cel|celular(es)?|movil|whats\w*|wa|\w*phones?|phonenumber|mobile?"
     r"|cell|handy\w*|mobil\w*",
     "area": r"^(lada|clave lada|vorwahl)$",
-    "surname": r"^apellidos?(?!.*nombre)|(?<![au]nd )(last ?name|surname|nachname)|familienname",
+    "surname": r"^apellidos?(?!.*nombre)|(?<!\b[au]nd )(last ?name|surname|nachname)|familienname",
     "companions": r"(?<!nombre del )acompanantes?|plus ?ones?|begleit\w*",
     "adults": r"adultos|adults|erwachsene",
     "children": r"ninos|menores|children|kids|kinder",
@@ -34,7 +34,7 @@ _HEADINGS = {
     "family": r"familias?|family|familie|household|haushalt|hogar",
     "guest": r"invitad[oa]s?|guests?|invitees?|gast|gaste|asistentes?|attendees?|^persona?$"
     r"|integrantes|teilnehmer\w*",
-    "pupil": r"alumn[oa]s?|estudiantes?|graduad[oa]s?|students?|graduates?|pupils?|schuler\w*",
+    "pupil": r"^(alumn[oa]|estudiante|graduad[oa]|student|graduate|pupil|schuler(in)?)s?$",
     "count": r"party|attending|qty|quantity|cant|invitaciones|invites|headcount|pers|miembros",
     "total": r"total",
 }
@@ -42,7 +42,7 @@ _MAYBE_PHONE = re.compile(rf"\b({_HEADINGS['phone']}|[ck]onta[ck]to?)\b|^(numero
 _TOTALS = re.compile(
     r"(?:grand? |sub ?|zwischen)?(?:total(?:es|s)?|suma?|summe|gesamt\w*|insgesamt)\b ?(.*)"
 )
-_TOTAL_LAST = re.compile(r"(.+) (?:total(?:es|s)?|gesamt|insgesamt)")
+_TOTAL_LAST = re.compile(r"(\w+) (?:total(?:es|s)?|gesamt|insgesamt)")
 _GROUP = (
     r"novi[oa]|amig[oa]s|familiares|trabajo|vecinos|padrinos|bride|groom|friends|braut\w*|freunde"
     r"|kollegen"
@@ -153,7 +153,7 @@ def _holding(cell: str, rows: Rows, index: int, position: int) -> str | None:
     if holds == "guest":  # "Invitados" heads names in one list and head counts in the next
         return "total" if _holds_counts(rows, index, position) else "family"
     if holds == "pupil":  # over numbers it is a roll number, and no count of passes
-        return None if _holds_counts(rows, index, position) else "family"
+        return None if _holds_counts(rows, index, position) else "pupil"
     if holds in (None, "other", "contact") and _MAYBE_PHONE.search(_words(cell)):
         if _mostly(lambda below: may_be_phone(below) or "@" in below, rows, index, position):
             return "phone or email"
@@ -171,6 +171,8 @@ def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
         holds = _holding(cell, rows, index, position)
         if holds and not (holds == "passes" and holds in columns):
             columns.setdefault(holds, []).append(position)
+    if (pupils := columns.pop("pupil", None)) and not Header(index, columns).has_names:
+        columns["family"] = pupils  # beside a column of guests, it only says whose they are
     names = {_words(headings[at]): at for at in reversed(columns.get("name", []))}
     if {"name", "vorname"} <= names.keys() and "surname" not in columns:
         columns["surname"] = [names["name"]]  # beside "Vorname", that is what "Name" means
