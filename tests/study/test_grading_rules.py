@@ -216,7 +216,7 @@ en | 10 units | 10 mL
 en | -sin(x) | sin(x)
 en | 2e^(2x) | e^(2x)
 en | x > 3 | x < 3
-en | x > 3 | 3 ≤ x
+en | x > 3 | 3 ≥ x
 de | 1,125 | 1125 | Was ist 9 durch 8 als Dezimalzahl?
 """
 
@@ -315,6 +315,18 @@ en | 90 min | 1 h 30 m
 en | x > 3 | 2x > 6
 en | x^2+2x+1 = 0 | (x+1)^2 = 0 | Expand the left side.
 en | sin(π) | -sin(π)
+en | p < 0.05 | p ≤ 0.05
+en | a(b+c) = ab+ac | ab+ac = ab+ac
+en | 3*4 = 12 | 12 = 12
+en | PA = LU | AP = UL
+en | ls > out | out < ls
+en | 169.7 sin(377t) | 170 sin(377t)
+en | i | -i
+en | C*e^(2x) | 2C*e^(2x)
+en | 1/2 | 2/4 | What can 4/8 be reduced to?
+es | 3/4 | 6/8 | ¿Cómo se reduce 12/16?
+en | 8 min 20 s | 8 min
+en | 2 h 15 min | 2.25 h | Give 135 minutes in hours and minutes.
 en | 4 | __import__("os").getcwd()
 """
 

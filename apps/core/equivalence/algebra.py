@@ -9,6 +9,7 @@ from apps.core.equivalence.expressions import Node
 
 POINTS = 3
 MOST_BITS = 4096
+ROUNDING = Fraction(1, 9)
 
 
 class TooBig(ArithmeticError):
@@ -30,11 +31,17 @@ def equal(left: Node, right: Node) -> bool | None:
         return None
     if all(one == other for one, other in values):
         return True
-    if all(point.exact for point in points):
+    if all(point.exact for point in points) or _is_a_multiple(values, left.variables):
         return False
-    # Whatever sin(x) is, -sin(x) and 2 sin(x) are something else.
-    is_multiple = all(map(all, values)) and len({one / other for one, other in values}) == 1
-    return False if is_multiple and left.variables - {"π"} else None
+    return None
+
+
+def _is_a_multiple(values: list[tuple[Fraction, Fraction]], variables: set[str]) -> bool:
+    """Whatever sin(x) is, -sin(x) is something else. But 2C is as good a constant as C."""
+    if not variables - set("πei") or variables & set("cCkK") or not all(map(all, values)):
+        return False
+    ratios = {one / other for one, other in values}
+    return len(ratios) == 1 and abs(ratios.pop() - 1) > ROUNDING
 
 
 def value_of(node: Node) -> Fraction | None:

@@ -18,6 +18,8 @@ _NAMED = re.compile(r"([A-Za-z])'*(?:\([a-z]\))? ?= ?(?=[^=]+$)")
 _NO_AMOUNT = re.compile(r"[0-9.,]+-[0-9.,]+( ?[^\W\d]{2,})?|\d+([-/])\d+\2\d+|\d+0s|0\d+")
 _MAY_BE_FACTORIAL = re.compile(r"\b(1?\d|[a-z])!|\)!")
 _STATEMENT = re.compile(r"([^<>=≤≥!]+?) ?(<=|>=|[<>=≤≥]) ?([^<>=≤≥]+)")
+_WORD = re.compile(r"[^\W\d]{2,}")
+_SAME_WAY = ({"<", "≤"}, {">", "≥"})
 _MIRRORED = {"<": ">", ">": "<", "≤": "≥", "≥": "≤", "=": "="}
 _MAY_BE_LIST = re.compile(r"[1-9]\d*,(\d{1,2}|\d{4,})")
 
@@ -84,7 +86,8 @@ def _relate(
 
 
 def _sides(text: str, mark: str) -> Statement | None:
-    if found := _STATEMENT.fullmatch(text):
+    found = _STATEMENT.fullmatch(text)
+    if found and not any(map(_WORD.fullmatch, found.groups())):  # matrices, or code: ls > out
         with suppress(Unreadable):
             sign = found[2].replace("<=", "≤").replace(">=", "≥")
             return parse(found[1], mark), sign, parse(found[3], mark)
@@ -95,10 +98,14 @@ def _as_statements(
     expected: Statement, answer: Statement, mark: str, question: Question
 ) -> Relation | None:
     """Side by side, in either direction. One that was rearranged is left open."""
+    if equal(expected[0], expected[2]):
+        return None  # an identity: either side equals both, so anything true of them would pass
     left, sign, right = answer
     for first, typed_sign, second in (answer, (right, _MIRRORED[sign], left)):
         pairs = (expected[0], first), (expected[2], second)
         if all(_as_algebra(*pair, mark, question) == Relation.SAME for pair in pairs):
+            if {typed_sign, expected[1]} in _SAME_WAY:  # teachers let p ≤ 0.05 pass for p < 0.05
+                return None
             return Relation.SAME if typed_sign == expected[1] else Relation.DIFFERENT
     return None
 

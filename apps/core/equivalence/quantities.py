@@ -12,6 +12,7 @@ from apps.core.equivalence.relation import Relation, agreed
 from apps.core.equivalence.units import PERCENT, Unit
 
 NEAR = Fraction(1, 40)  # 10 for 9.81, 1.6 km for a mile, 1,024 bytes for a kB
+NEAR_IN_PARTS = Fraction(1, 20)  # 8 min for 8 min 20 s
 NEAR_FOR_ESTIMATE = Fraction(1, 3)
 _CURRENCY_FIRST = re.compile(r"^(-?)([$€£]) ?(.+)")
 _IN_PARTS = re.compile(r"(\d+ ?[^\W\d]+)\.?,? (?:y |and |und )?(\d.*)")
@@ -118,7 +119,8 @@ def _in_units(
     above = units.convert(answer.value + answer.last_place, typed, meant)
     converted = replace(answer, value=value, last_place=(above or value) - value)
     is_conversion = len(pair) > 1 and () not in pair
-    near = NEAR_FOR_ESTIMATE if question.asks_for_estimate else NEAR if is_conversion else 0
+    near = NEAR_IN_PARTS if Form.IN_PARTS in (expected.form, answer.form) else NEAR * is_conversion
+    near = NEAR_FOR_ESTIMATE if question.asks_for_estimate else near
     is_near = abs(value - expected.value) <= near * abs(expected.value)
     if is_near or _rounds(expected, converted) or _rounds(converted, expected):
         return Relation.UNDECIDED
@@ -143,6 +145,8 @@ def _form_is_wrong(
         return False
     if forms[1] == Form.UNREDUCED and expected.number.value.denominator == 1:
         return True  # 56/8 is still the question
+    if forms[0] == Form.IN_PARTS != forms[1] and any(map(str.isdigit, question.text)):
+        return True  # splitting the question's amount may be the task
     is_converted = not same_digits or Form.IN_PARTS in forms
     asks_for_unit = is_converted and bool(pair[0]) and question.asks_in(expected.unit)
     return asks_for_unit or question.asks_for_form or question.quotes(answer.text)

@@ -19,12 +19,12 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
 
 _FORM = _any_of(
     r"simplif|simplest|lowest terms|\bexpand|multiply out|rewrite|rationali",
-    r"(?<!\bse )\breduc(?!ed (by|to|from)|tion|ci[oó]n)|(?<!scale )\bfactor(?!y|ies| de escala)",
+    r"\breduc(?!ed by|e a la mitad)|(?<!scale )\bfactor(?!y|ies| de escala)",
     r"\bconver|notation|\bform\b|in words|in digits|numeral|complete the square|like terms",
     r"\b(as|to|into) an? (\w+ )?(fraction|decimal|percent|mixed|power|product|sum)",
     r"desarroll|reescrib|conviert|irreducible|m[ií]nima expresi|notaci[oó]n|\bforma\b|con letra",
     r"\b(como|en|a) (una? )?(n[uú]mero )?(fracci|decimal|porcent|mixto|potencia|product)",
-    r"vereinfach|k[uü]rz(en?|t\w*)\b|faktor(en|isier)|klammer|multiplizier|schreibweise|zerleg",
+    r"vereinfach|k[uü]rz(en?|t\w*)\b|(?<!streck)faktor|klammer|multiplizier|schreibweise|zerleg",
     r"\bwand(le|el)|umwand",
     # These only look like fractions: 120/80 is not 3/2.
     r"blood pressure|(presi|tensi)[oó]n arterial|blutdruck|time signature|comp[aá]s\b|taktart",
