@@ -322,6 +322,8 @@ en | PA = LU | AP = UL
 en | ls > out | out < ls
 en | 169.7 sin(377t) | 170 sin(377t)
 en | i | -i
+en | e^x | 2e^x | Give a function that equals its own derivative.
+en | x > 3 | 3 < x | Rewrite 3 < x with x on the left.
 en | C*e^(2x) | 2C*e^(2x)
 en | 1/2 | 2/4 | What can 4/8 be reduced to?
 es | 3/4 | 6/8 | ¿Cómo se reduce 12/16?

@@ -101,7 +101,8 @@ def _as_statements(
     if equal(expected[0], expected[2]):
         return None  # an identity: either side equals both, so anything true of them would pass
     left, sign, right = answer
-    for first, typed_sign, second in (answer, (right, _MIRRORED[sign], left)):
+    turned = [] if question.asks_for_form else [(right, _MIRRORED[sign], left)]
+    for first, typed_sign, second in (answer, *turned):
         pairs = (expected[0], first), (expected[2], second)
         if all(_as_algebra(*pair, mark, question) == Relation.SAME for pair in pairs):
             if {typed_sign, expected[1]} in _SAME_WAY:  # teachers let p ≤ 0.05 pass for p < 0.05

@@ -33,6 +33,7 @@ _FORM = _any_of(
 _MANY_ANSWERS = _any_of(
     r"\b(an|one|another) example|\b(name|pick|choose|think of) (a|an|one|any)\b|\bgive any\b",
     r"\b(give|find|write|state)( me)? (a|an|one|any) (\w+ )?(number|integer|fraction|value|prime)",
+    r"\b(give|find|da|escribe|gib) (an?|una|eine) \w*(function|funci[oó]n|funktion)\b",
     r"\b(a|one) (common |possible )?(multiple|factor|divisor|solution|root) (of|to)|antiderivative",
     r"\b(un|otro) ejemplo|cualquiera|\b(nombra|menciona|elige|di|dime) (un[oa]?|cualquier)\b",
     r"\b(da|dame|escribe) una? (n[uú]mero|fracci|valor)|\buna? (m[uú]ltiplo|divisor|primitiva)",

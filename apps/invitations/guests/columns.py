@@ -97,7 +97,9 @@ def header_of(rows: Rows) -> Header:
 def unread_counts(rows: Rows, header: Header) -> list[str]:
     """Headings that are not understood, over what could be numbers of passes."""
     headings = enumerate(rows[header.index])
-    unknown = [(at, cell) for at, cell in headings if _words(cell) and not _meaning(cell)]
+    unknown = [
+        (at, cell) for at, cell in headings if _words(cell) and _meaning(cell) in (None, "pupil")
+    ]
     return [cell for at, cell in unknown if _holds_counts(rows, header.index, at)]
 
 
@@ -171,8 +173,9 @@ def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
         holds = _holding(cell, rows, index, position)
         if holds and not (holds == "passes" and holds in columns):
             columns.setdefault(holds, []).append(position)
-    if (pupils := columns.pop("pupil", None)) and not Header(index, columns).has_names:
-        columns["family"] = pupils  # beside a column of guests, it only says whose they are
+    # Alone, "Graduados" may be a title. Beside a column of guests, it only says whose they are.
+    if (pupils := columns.pop("pupil", None)) and columns and not Header(index, columns).has_names:
+        columns["family"] = pupils
     names = {_words(headings[at]): at for at in reversed(columns.get("name", []))}
     if {"name", "vorname"} <= names.keys() and "surname" not in columns:
         columns["surname"] = [names["name"]]  # beside "Vorname", that is what "Name" means
