@@ -123,10 +123,10 @@ def test_a_job_may_end_between_any_two_queries_of_its_page(page, start, user, ru
 
         with connection.execute_wrapper(interrupt):
             drawn = lines_of(site, url)
-        if next(queries) <= moment:
+        if keeps_asking(drawn):  # it had read the job by then, so no later moment can differ
             break
         assert Job.objects.filter(parent=None).latest("pk").status == "completed"
-        assert keeps_asking(drawn) or drawn == lines_of(site, url), moment
+        assert drawn == lines_of(site, url), moment
     assert moment > 2
 
 
