@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.models import User
 from apps.core.errors import AppError
 from apps.jobs.kinds import job_kind
-from apps.jobs.lifecycle import submit
+from apps.jobs.lifecycle import submit, under_way
 from apps.jobs.models import Job
 from apps.jobs.run import Run
 from apps.jobs.signals import housekeeping
@@ -34,9 +34,7 @@ def last_job(user: User) -> Job | None:
 @transaction.atomic
 def start_export(user: User) -> Job:
     """One at a time: asking again while it runs gives the same job."""
-    User.objects.select_for_update(no_key=True).get(pk=user.pk)
-    job = last_job(user)
-    return job if job and job.is_open else submit(user, KIND, {}, url=reverse("ops:data"))
+    return under_way(user, KIND, {}) or submit(user, KIND, {}, url=reverse("ops:data"))
 
 
 @job_kind(KIND, _("Exporting your data"))
