@@ -9,6 +9,10 @@ export function notify(text, kind = "error") {
   notice.scrollIntoView({ block: "nearest" });
 }
 
+// The server gives a script its reason for refusing as plain text.
+export const reasonIn = (type, text, otherwise = document.body.dataset.offline) =>
+  type?.startsWith("text/plain") ? text : otherwise;
+
 // <form data-confirm="…"> asks first. No form is sent twice by a double tap.
 document.addEventListener("submit", (event) => {
   const form = event.target;
@@ -78,8 +82,7 @@ document.addEventListener("htmx:configRequest", (event) => {
 });
 
 document.addEventListener("htmx:responseError", ({ detail: { xhr, requestConfig } }) => {
-  const plain = xhr.getResponseHeader("Content-Type")?.startsWith("text/plain");
-  const text = plain ? xhr.responseText : document.body.dataset.offline;
+  const text = reasonIn(xhr.getResponseHeader("Content-Type"), xhr.responseText);
   const isShown = document.getElementById("notices").textContent === text;
   if (requestConfig.verb !== "get" || !isShown) notify(text); // a poll says it once
 });

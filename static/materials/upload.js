@@ -1,5 +1,5 @@
 // <form data-upload> shows how much of a large file has gone, and takes a file dropped on it.
-import { notify } from "../site.js";
+import { notify, reasonIn } from "../site.js";
 
 function send(form) {
   const bar = form.querySelector("progress");
@@ -14,8 +14,7 @@ function send(form) {
       location.assign(request.getResponseHeader("HX-Redirect"));
       return;
     }
-    const plain = request.getResponseHeader("Content-Type")?.startsWith("text/plain");
-    notify(plain ? request.responseText : document.body.dataset.offline);
+    notify(reasonIn(request.getResponseHeader("Content-Type"), request.responseText));
   });
   request.open("POST", form.action);
   request.setRequestHeader("HX-Request", "true");

@@ -1,6 +1,8 @@
 // Saves a practice test's answers while they are typed. Only what changed is sent, so that an
 // older tab blanks nothing, and it waits in this tab until the server has it.
 
+import { reasonIn } from "../site.js";
+
 const form = document.getElementById("answers");
 const notice = document.getElementById("unsaved");
 const KEY = `unsaved:${location.pathname}`;
@@ -20,8 +22,9 @@ async function save(keepalive = false) {
   const response = await fetch(location.pathname, options).catch(() => null);
   if (response?.ok) for (const name in sent) if (unsaved[name] === sent[name]) delete unsaved[name];
   remember();
-  const isPlain = response?.headers.get("Content-Type")?.startsWith("text/plain");
-  const problem = response?.ok ? "" : isPlain ? await response.text() : notice.dataset.offline;
+  const { offline } = notice.dataset;
+  const text = await response?.text().catch(() => offline);
+  const problem = response?.ok ? "" : reasonIn(response?.headers.get("Content-Type"), text, offline);
   if (notice.textContent !== problem) notice.textContent = problem;
   return !problem;
 }

@@ -1,6 +1,6 @@
 // Records the phrase and shows what was understood. The sound stays only in this tab.
 
-import { notify } from "../site.js";
+import { notify, reasonIn } from "../site.js";
 
 const byId = (id) => document.getElementById(id);
 const form = byId("speaking");
@@ -53,9 +53,8 @@ async function check(sound) {
     const headers = { "HX-Request": "true" };
     const response = await fetch(form.action, { method: "POST", body, headers });
     const text = await response.text();
-    const isPlain = response.headers.get("Content-Type")?.startsWith("text/plain");
     if (response.ok) byId("result").innerHTML = text;
-    else notify(isPlain ? text : document.body.dataset.offline);
+    else notify(reasonIn(response.headers.get("Content-Type"), text));
     byId("result").scrollIntoView({ block: "nearest" });
   } catch {
     notify(document.body.dataset.offline);
