@@ -97,3 +97,5 @@ for (const tabs of document.querySelectorAll(".tabs")) {
   const current = tabs.querySelector("[aria-current]");
   if (current) tabs.scrollLeft = current.offsetLeft - (tabs.clientWidth - current.offsetWidth) / 2;
 }
+// On a phone, a refused form may be far down its page, which would look as if it had been saved.
+document.querySelector("form .notice.error:not([hidden])")?.scrollIntoView({ block: "center" });
