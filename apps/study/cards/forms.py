@@ -43,6 +43,12 @@ class CardForm(forms.Form):
         return Draft(given["front"], given["back"], given["extra"], split_tags(given["tags"]))
 
 
+class AcceptAllForm(forms.Form):
+    """Names the newest suggestion that the page counted, since a job may add more meanwhile."""
+
+    newest = forms.IntegerField()
+
+
 class FileForm(forms.Form):
     file = forms.FileField(
         label=_("CSV or text file"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,text/*"})

@@ -20,7 +20,7 @@ from apps.study import briefing
 from apps.study.access import own
 from apps.study.anki.export import export_cards
 from apps.study.cards import collection, suggest
-from apps.study.cards.forms import CardForm, DestinationForm, FileForm
+from apps.study.cards.forms import AcceptAllForm, CardForm, DestinationForm, FileForm
 from apps.study.cards.sources import KINDS, Source, source_of
 from apps.study.cards.table import LARGEST_FILE
 from apps.study.cards.vocabulary import add_vocabulary, vocabulary_of
@@ -48,6 +48,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
         "counts": counts,
         "shelves": [(each, counts[each]) for each in Card.Status if counts[each] or each == status],
         "job": job,
+        "newest": cards.last() if status == "candidate" else None,
     }
     return render(request, "study/cards.html", context)
 
@@ -109,8 +110,10 @@ def decide(request: UserRequest, pk: int, status: str) -> HttpResponse:
 @require_POST
 def accept_all(request: UserRequest, project_id: int) -> HttpResponse:
     project = own(request, Project, project_id)
-    candidates = project.cards.filter(status=Card.Status.CANDIDATE)
-    messages.success(request, _added(collection.set_status(candidates, Card.Status.ACTIVE)))
+    form = AcceptAllForm(request.POST)
+    if form.is_valid():
+        seen = project.cards.filter(status="candidate", pk__lte=form.cleaned_data["newest"])
+        messages.success(request, _added(collection.set_status(seen, Card.Status.ACTIVE)))
     return redirect("study:cards", project.pk)
 
 
