@@ -21,9 +21,10 @@ def edit(request: UserRequest, project_id: int | None = None) -> HttpResponse:
     project = None if project_id is None else own_project(request, project_id)
     instance = project or Project(owner=request.user, lang=current_language())
     form = forms.ProjectForm(request.POST or None, instance=instance)
+    seen = refuse_if_outdated(form, project and form.initial)
     if form.is_valid():
         return redirect(form.save())
-    return render(request, "projects/form.html", {"form": form, "project": project})
+    return render(request, "projects/form.html", {"form": form, "project": project, "seen": seen})
 
 
 @require_POST

@@ -23,7 +23,7 @@ def sent_by(page):
     return {name: value for name, value in values.items() if value is not None}
 
 
-@pytest.mark.parametrize("name", ["details", "words", "household", "syllabus"])
+@pytest.mark.parametrize("name", ["details", "words", "household", "project", "syllabus"])
 def test_a_form_that_would_undo_a_later_change_is_refused_once(name, site, household, project):
     event, home = household.event, household.event.get_absolute_url()
     url, change = {
@@ -33,6 +33,7 @@ def test_a_form_that_would_undo_a_later_change_is_refused_once(name, site, house
         ),
         "words": (f"{home}/words", lambda: versions.set_locks(event, ["hero"])),
         "household": (f"{home}/guests/{household.pk}", lambda: event.households.update(passes=9)),
+        "project": (f"/projects/{project.pk}/edit", lambda: Project.objects.update(goal="Pass")),
         "syllabus": (f"/projects/{project.pk}/syllabus", lambda: replace_syllabus(project, ["A"])),
     }[name]
     assert site.post(url, sent_by(site.get(url))).status_code == 302
@@ -44,6 +45,19 @@ def test_a_form_that_would_undo_a_later_change_is_refused_once(name, site, house
     assert "changed elsewhere" in refused.text
     assert sent_by(site.get(url)) == newer
     assert site.post(url, sent_by(refused)).status_code == 302
+
+
+def test_accept_all_leaves_suggestions_that_came_after_the_page(site, project, make_card):
+    url = f"/projects/{project.pk}/cards"
+    seen = make_card("Half of 8?", "4")
+    project.cards.update(status="candidate")
+    newest = re.search(r'name="newest" value="(\d+)"', site.get(url).text)[1]
+    later = make_card("Half of 6?", "3")
+    project.cards.update(status="candidate")
+
+    site.post(f"{url}/accept", {"newest": newest})
+    statuses = dict(project.cards.values_list("pk", "status"))
+    assert statuses == {seen.pk: "active", later.pk: "candidate"}
 
 
 @pytest.mark.parametrize("path", ["guide", "questions/generate", "syllabus/draft"])
