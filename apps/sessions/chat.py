@@ -7,7 +7,6 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
-from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
@@ -42,7 +41,6 @@ def _session(request: UserRequest, session_id: int) -> Session:
     return get_object_or_404(sessions, pk=session_id)
 
 
-@never_cache
 def chat(request: UserRequest, session_id: int) -> HttpResponse:
     session = _session(request, session_id)
     context = _state(request, session)
@@ -52,7 +50,6 @@ def chat(request: UserRequest, session_id: int) -> HttpResponse:
     return render(request, "sessions/chat.html", context)
 
 
-@never_cache
 def changes(request: UserRequest, session_id: int) -> HttpResponse:
     return render(request, "sessions/changes.html", _state(request, _session(request, session_id)))
 

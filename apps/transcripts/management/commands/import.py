@@ -58,12 +58,10 @@ def _opened(path: Path) -> IO[bytes]:
 
 def _import(export: IO[bytes], name: str, username: str | None) -> dict[str, Any]:
     # Here, since a dry run loads no app.
-    from apps.accounts.models import User
+    from apps.accounts.joining import named_user
     from apps.transcripts import importing
 
     if username is None:
         detail = _("Say whose chats these are with --user NAME, or use --dry-run.")
         raise AppError("invalid", detail)
-    if (user := User.named(username).first()) is None:
-        raise AppError("not_found", _("There is no user “%(name)s”.") % {"name": username})
-    return importing.counts(importing.import_all(user, export, name))
+    return importing.counts(importing.import_all(named_user(username), export, name))
