@@ -70,6 +70,20 @@ def test_lists_as_hosts_save_them(send, event, path):
         "Graduado,Boletos\nLADO NOVIA,\nAna Ruiz,3",
         "Alumno,Invitado,Pases\nLuis,Ana Ruiz,3",
         "Nombre de las personas,Pases\nAna Ruiz,3",
+        "Invitados,Nombre del acompañante,Pases\nAna Ruiz,Pedro Gil,3",
+        "Guest type,Guest of,Guest,Partner name,Seats\nFriend,Bride,Ana Ruiz,Pedro Gil,3",
+        "Lista de invitados,Pases\nAna Ruiz,3",
+        "Lista de invitados,,Total\nFamilia,Pases\nAna Ruiz,3",
+        "Party,Size\nAna Ruiz,3",
+        "Nombre,Primer apellido,Segundo apellido,Pases\nAna,Ruiz,,3",
+        "First name,Family name,Invited,Attending\nAna,Ruiz,3,2",
+        "Nombre,Personas que asistirán,Pases\nAna Ruiz,1,3",
+        "No. de pase,Nombre,Personas\n1,Ana Ruiz,3",
+        "Nombre,Pases (incluye niños)\nAna Ruiz,3",
+        "Nombre,¿Viene con acompañante?,Niños\nAna Ruiz,Sí,1",
+        "Name,+1,Teens\nAna Ruiz,Yes,1",
+        "Name;Erw.;Kinder\nAna Ruiz;2;1",
+        "Name,Additional guests\nAna Ruiz,2",
     ],
 )
 def test_other_headings_and_spellings_give_the_same_household(text):
@@ -84,7 +98,7 @@ def test_other_headings_and_spellings_give_the_same_household(text):
         *("Total confirmados,,2", "TOTAL DE LUGARES,,2", "Total de asistentes,,2", "Total,1,2"),
         *("Total number of guests,,2", "Summe Personen,,2", "Gesamtzahl Gäste,,2", ",Total:,2"),
         *("Pases totales,,2", "Gäste insgesamt,,2", "Total pendientes,,1", "1 households,,2"),
-        "Total de familias: 1,,",
+        *("Total de familias: 1,,", "Lugares disponibles,,15"),
     ],
 )
 def test_a_row_of_totals_is_no_household_however_it_is_worded(row):
@@ -93,7 +107,8 @@ def test_a_row_of_totals_is_no_household_however_it_is_worded(row):
 
 
 @pytest.mark.parametrize(
-    "heading", ["Teléfono (con código de país)", "Phone with area code", "Contacto", "Número"]
+    "heading",
+    ["Teléfono (con código de país)", "Phone with area code", "Contacto", "Número", "Tlf."],
 )
 def test_a_column_of_phones_is_not_dropped_for_its_heading(heading):
     found = read(f"Nombre,Pases,{heading}\nAna,2,55 1234 5678\nLuis,1,")
@@ -105,6 +120,8 @@ def test_a_column_of_phones_is_not_dropped_for_its_heading(heading):
     [
         "Nombre,Tel,Correo\nAna,55 1234 5678 (casa) / 33 1234 5678,Ana <ana@example.com>",
         "Nombre,Lada,Tel,Correo\nAna,55,1234 5678,ana@example.com; luis@example.com",
+        "Nombre,WhatsApp enviado,Tel / correo,Correo de confirmación\n"
+        "Ana,Sí,5512345678,ana@example.com",
         "Nombre,Tel. casa,Celular,Contacto\nAna,3312345678,5512345678,ana@example.com",
     ],
 )
@@ -128,6 +145,20 @@ def test_no_guest_on_another_sheet_or_in_a_second_block_is_lost():
     found = read_guest_list(io.BytesIO(file.getvalue()))
     assert {h["name"]: h["passes"] for h in found.households} == {"Ana": 2, "Luis": 3, "Eva": 1}
     assert [p["field"] for p in found.row_problems] == ["sheet", "sheet", "name"]
+
+
+def test_the_numbers_of_the_rows_are_no_passes():
+    def passes(text):
+        return [household["passes"] for household in read(text).households]
+
+    assert passes("Guest #,Name\n1,Ana\n2,Luis\n3,Eva") == [1, 1, 1]
+    assert passes("Guest #,Name\n4,Ana\n2,Luis\n3,Eva") == [4, 2, 3]
+    assert passes("# of guests,Name\n1,Ana\n2,Luis\n3,Eva") == [1, 2, 3]
+
+
+def test_each_groups_total_is_skipped():
+    found = read("Nombre,Pases\nAna,2\nLuis,3\nTotal Sofía,5\nEva,2\nLeo,2\nTotal Diego,4")
+    assert [household["name"] for household in found.households] == ["Ana", "Luis", "Eva", "Leo"]
 
 
 def test_whose_guest_someone_is_is_not_their_name():

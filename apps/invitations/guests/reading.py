@@ -11,17 +11,8 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.invitations.guests.cells import companions_in, count_in, email_in, may_be_phone, phones_in
-from apps.invitations.guests.columns import (
-    Header,
-    Rows,
-    header_of,
-    is_caption,
-    is_tally,
-    is_totals,
-    may_be_totals,
-    side_by_side,
-    unread_counts,
-)
+from apps.invitations.guests.columns import Header, Rows, header_of, side_by_side, unread_counts
+from apps.invitations.guests.labels import is_caption, is_tally, is_totals, may_be_totals
 from apps.invitations.guests.phones import international, lost_digits
 from apps.invitations.guests.sheets import Table, tables_in
 from apps.invitations.models import MOST_PASSES
@@ -52,6 +43,7 @@ class GuestList:
     row_problems: list[Problem] = field(default_factory=list)
     rows: list[int] = field(default_factory=list)  # where each household stands in the file
     has_passes: bool = True
+    summed: int = 0  # how many households stand above the latest row of totals
 
     def note(self, row: int, name: str, column: str, detail: str) -> None:
         self.row_problems.append(Problem(row=row, name=name, field=column, detail=detail))
@@ -149,18 +141,19 @@ class _Row:
         """Not a row of totals, nor one with something only in columns that are not read."""
         if any(map(may_be_phone, self._all("phone"))) or "@" in "".join(self._all("email")):
             return True
-        if any(map(is_totals, [self.name, self.cells[0]] if self.name else self.cells)):
-            return False
-        if is_tally(self.name) or self._sums_the_rest():
+        labels = [self.name, self.cells[0]] if self.name else self.cells
+        if any(map(is_totals, labels)) or is_tally(self.name) or self._sums_the_rest():
+            self.found.summed = len(self.found.households)
             return False
         return any(map(self._all, self.header.columns))
 
     def _sums_the_rest(self) -> bool:
-        """With no name, or one such as "Total boda"."""
-        above = self.found.households if not self.name or may_be_totals(self.name) else []
-        return len(above) > 1 and sum(filter(None, self._counts())) == sum(
-            h["passes"] for h in above
-        )
+        """All of them or the last group, with no name or with one such as "Total boda"."""
+        if self.name and not may_be_totals(self.name):
+            return False
+        above = [household["passes"] for household in self.found.households]
+        sums = [sum(group) for group in (above, above[self.found.summed :]) if len(group) > 1]
+        return sum(filter(None, self._counts())) in sums
 
     def _all(self, holding: str) -> list[str]:
         # An apostrophe is how an export keeps "=" and "+" from being run as a formula.
