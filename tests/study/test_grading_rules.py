@@ -35,6 +35,9 @@ def cases(table):
 
 
 RIGHT = r"""
+en | 9 kcal | 9 Cal
+en | 3.00 | 3,00 | Round 2.996 to two decimal places
+en* | I live in London. | I live in London | Correct the sentence: i live in london
 en | 1234567.5 | 1,234,567.50
 de | 1234,5 | 1.234,5
 de | 1000000 | 1.000.000
@@ -221,6 +224,16 @@ de | 1,125 | 1125 | Was ist 9 durch 8 als Dezimalzahl?
 """
 
 FOR_A_TEACHER = """
+en | A-U-G | A-G-U
+en | 2-4-1-3 | 2-1-4-3
+en | f'(x) = 2x | f(x) = 2x
+en | 0 °C | 273 K
+en | 2x3 | 3x2 | What is the order of this matrix?
+en | 3.00 | 3 | Round 2.996 to two decimal places
+en | 3x² | 3x2
+en | 6.022 × 10^23 | 6.023 × 10^23
+es* | ¿Tú comes? | Tú comes. | Convierte en pregunta: Tú comes.
+en* | I live in London. | i live in london | Correct the sentence: i live in london
 es | 1500 | 1,500
 es | 1,5 | 1.500
 de | 3.142 | 3,142 | Pi auf drei Nachkommastellen?

@@ -13,9 +13,12 @@ from apps.core.equivalence.relation import Relation, agreed
 
 Statement = tuple[Node, str, Node]  # an equation or an inequality
 
-_NAMED = re.compile(r"([A-Za-z])'*(?:\([a-z]\))? ?= ?(?=[^=]+$)")
+_NAMED = re.compile(r"([A-Za-z]'*)(?:\([a-z]\))? ?= ?(?=[^=]+$)")
 # Ranges, dates, decades and codes: 1914-18, 12/10/1492, 1960s, 007.
 _NO_AMOUNT = re.compile(r"[0-9.,]+-[0-9.,]+( ?[^\W\d]{2,})?|\d+([-/])\d+\2\d+|\d+0s|0\d+")
+# An order or a code, and no subtraction: A-U-G, c-a-b, 2-4-1-3.
+_SEQUENCE = re.compile(r"[A-Z]( ?- ?[A-Z])+|[a-z](-[a-z]){2,}|\d+( ?- ?\d+){2,}")
+_SIZE = re.compile(r"\d+ ?[x*] ?\d+")
 _MAY_BE_FACTORIAL = re.compile(r"\b(1?\d|[a-z])!|\)!")
 _STATEMENT = re.compile(r"([^<>=≤≥!]+?) ?(<=|>=|[<>=≤≥]) ?([^<>=≤≥]+)")
 _WORD = re.compile(r"[^\W\d]{2,}")
@@ -36,7 +39,9 @@ def compare(
         return None
     asked = Question.read(question)
     (name, meant), (typed_name, typed) = _named(expected), _named(answer.rstrip("!? "))
-    if _NO_AMOUNT.fullmatch(meant) or _NO_AMOUNT.fullmatch(typed):
+    if _NO_AMOUNT.fullmatch(meant) or _NO_AMOUNT.fullmatch(typed) or _SEQUENCE.fullmatch(meant):
+        return None
+    if asked.is_about_matrices and _SIZE.fullmatch(meant):  # 2×3 is not 3×2
         return None
     # A German card that asks for decimals may have been written with a point.
     has_point = lang == "de" and asked.asks_for_decimals and "." in meant + typed
@@ -50,6 +55,7 @@ def compare(
     is_open = (
         asked.allows_many_answers
         or _MAY_BE_FACTORIAL.search(answer)
+        or re.sub(r"(?<=[a-z])\^", "", meant) == typed  # 3x2, for want of a way to type 3x²
         or (lang == "en" and _MAY_BE_LIST.fullmatch(meant))
     )
     return Relation.UNDECIDED if relation == Relation.DIFFERENT and is_open else relation

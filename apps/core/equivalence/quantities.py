@@ -121,8 +121,16 @@ def _in_units(
     is_conversion = len(pair) > 1 and () not in pair
     near = NEAR_IN_PARTS if Form.IN_PARTS in (expected.form, answer.form) else NEAR * is_conversion
     near = NEAR_FOR_ESTIMATE if question.asks_for_estimate else near
-    is_near = abs(value - expected.value) <= near * abs(expected.value)
-    if is_near or _rounds(expected, converted) or _rounds(converted, expected):
+    slack = near * abs(expected.value)
+    if is_conversion and pair <= _SCALES:
+        slack = max(slack, Fraction(1, 2))  # 273 K for 0 °C
+    if expected.form == Form.SCIENTIFIC and expected.last_place * 1000 <= abs(expected.value):
+        slack = max(slack, expected.last_place)  # textbooks give 6.022 and 6.023 × 10^23
+    if (
+        abs(value - expected.value) <= slack
+        or _rounds(expected, converted)
+        or _rounds(converted, expected)
+    ):
         return Relation.UNDECIDED
     return Relation.DIFFERENT
 
@@ -142,7 +150,8 @@ def _form_is_wrong(
     forms = expected.number.form, answer.number.form
     same_digits = expected.number.value == answer.number.value
     if same_digits and forms[0] == forms[1] != Form.UNREDUCED:
-        return False
+        places = expected.number.last_place, answer.number.last_place
+        return question.asks_for_precision and places[0] != places[1]
     if forms[1] == Form.UNREDUCED and expected.number.value.denominator == 1:
         return True  # 56/8 is still the question
     if forms[0] == Form.IN_PARTS != forms[1] and any(map(str.isdigit, question.text)):

@@ -45,6 +45,10 @@ _ESTIMATE = _any_of(
 )
 _DIFFERENCE = _any_of(r"differen|change|rise|increase|drop|diferencia|cambi|aument|[aä]nder|steig")
 _DECIMALS = _any_of(r"nachkomma|dezimal")
+_PRECISION = _any_of(
+    r"decimal place|significant (fig|dig)|cifras signif|decimales",
+    r"nachkomma|dezimalstelle|signifikant",
+)
 _ASKS_IN = re.compile(
     r"\b(?:how many|cu[aá]nt[oa]s|wie ?viele?|in|into|to|en|als?|as a|a(?= \w+s\b)"
     r"|(?:what|qu[eé]|welche[rn]?)(?= (?:perc|porc|proz))) (?=([^?.,;:!()]+))",
@@ -97,6 +101,14 @@ class Question:
     @property
     def asks_for_decimals(self) -> bool:
         return bool(_DECIMALS.search(self.text))
+
+    @property
+    def asks_for_precision(self) -> bool:
+        return bool(_PRECISION.search(self.text))
+
+    @property
+    def is_about_matrices(self) -> bool:
+        return bool(re.search("matri[xzc]", self.text, re.IGNORECASE))
 
     def asks_in(self, unit: str) -> bool:
         """Whether it says "how many metres" or "in mg" of this unit."""

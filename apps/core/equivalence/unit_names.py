@@ -36,6 +36,7 @@ UNITS = {
     "joule": ("J", "G M k m", "joule julio"),
     "electron_volt": ("eV", "G M k m", "electronvolt elektronenvolt"),
     "calorie": ("cal", "k", ""),
+    "kilocalorie": ("Cal", "", ""),
     "newton": ("N", "M k m", "newton"),
     "pascal": ("Pa", "G M k h m", "pascal"),
     "bar": ("bar", "m", "bar"),

@@ -46,6 +46,8 @@ def _as_text(typed: Typed) -> Grade | None:
     if expected == answer or tidy(typed.answer) == tidy(typed.expected).upper():
         if spelling.writing_is_the_point(typed.question, typed.expected, typed.answer):
             return None
+        if typed.subject_is_language and _is_to_be_rewritten(typed):
+            return None
         return _grade(Verdict.CORRECT, _("That is right."))
     if typed.subject_is_language:
         return _by_accents(typed) if spelling.same_but_for_accents(expected, answer) else None
@@ -58,6 +60,14 @@ def _as_text(typed: Typed) -> Grade | None:
         words = _("That is right. It is written “%(expected)s”.")
         return _grade(Verdict.CORRECT, words % {"expected": tidy(typed.expected)})
     return None
+
+
+def _is_to_be_rewritten(typed: Typed) -> bool:
+    """The question holds the sentence, but for its capitals or punctuation."""
+    expected = plain(typed.expected).rstrip(".")
+    is_given = " " in expected and _key(expected) in _key(typed.question)
+    is_mended = expected == plain(typed.answer).rstrip(".")
+    return is_given and not is_mended and expected not in plain(typed.question)
 
 
 def _by_accents(typed: Typed) -> Grade:
