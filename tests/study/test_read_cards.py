@@ -33,6 +33,8 @@ def written(rows, separator=","):
         [("Unit 3",), (), ("PREGUNTA", "Respuesta")],
         [("Vorderseite ", "Rückseite"), ("", "")],
         [("Spanish", "English")],
+        [("Palabra en inglés", "Respuesta correcta")],
+        [("Front (Spanish)", "English translation"), (":--", ":--")],
     ],
 )
 def test_a_file_reads_the_same_however_it_was_saved(separator, above):
@@ -66,6 +68,22 @@ def test_ankis_text_export_is_read():
     [entry] = read_cards(data.encode()).entries
     assert (entry.draft.front, entry.draft.back) == ("a < b", "one\ntwo")
     assert entry.draft.tags == ("x", "y")
+
+
+@pytest.mark.parametrize(
+    ("data", "first"),
+    [
+        ("#html:true\nc\t3×10<sup>8</sup> m/s", ("c", "3×10^8 m/s")),
+        ("#html:true\n1<sup>st</sup>\t2<sup>n+1</sup>", ("1st", "2^(n+1)")),
+        ("1,dog,perro\n2,cat,gato", ("dog", "perro")),
+        ("1,uno,numbers\n2,dos,numbers", ("1", "uno")),
+        ("to be,ser; estar\nto know,saber; conocer", ("to be", "ser; estar")),
+        ("5/2; 2,5\n3/2; 1,5", ("5/2", "2,5")),
+        ("I speak English,Hablo inglés\ndog,perro", ("I speak English", "Hablo inglés")),
+    ],
+)
+def test_the_sides_are_those_that_their_author_meant(data, first):
+    assert sides(data)[0] == first
 
 
 @pytest.mark.parametrize(

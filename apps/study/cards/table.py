@@ -30,19 +30,22 @@ _NAMES = {
     "back": """back answer definition translation meaning reverso dorso respuesta definicion
         traduccion significado ruckseite rueckseite antwort ubersetzung uebersetzung bedeutung
         answers respuestas antworten""",
-    "extra": "extra back-extra note notes example nota notas ejemplo notiz notizen beispiel",
+    "extra": """extra back-extra note notes example explanation nota notas ejemplo explicacion
+        notiz notizen beispiel erklarung""",
     "tags": "tags tag etiquetas etiqueta schlagworter schlagwoerter schlagworte",
     "subtopic": "subtopic topic subtema tema unterthema thema",
     "language": """english spanish german french italian portuguese ingles espanol aleman frances
         italiano portugues englisch spanisch deutsch franzosisch italienisch""",
 }
 _COLUMN_NAMED = {name: column for column, names in _NAMES.items() for name in names.split()}
+_FILLER = re.compile(r"^(correct|richtige)-|-(correcta|en|in|auf)\b")
 _DIRECTIVE = re.compile(
     r"\n*(?:#(separator|html|tags|columns|deck|notetype|\w+ column):|(sep)=)(.*)\n"
 )
 _FENCED = re.compile(r"(\s*)```\w*(\n.*\n)```\s*", re.DOTALL)  # as copied from a chat
-_TABLE_RULE = re.compile(r"\|?(?::?-{3,}:?\|)+:?-{3,}:?")  # under a Markdown table's header
+_TABLE_RULE = re.compile(r"\|?(?::?-{2,}:?\|)+:?-{2,}:?")  # under a Markdown table's header
 _LINE_BREAK = re.compile(r"<br\s*/?>|</?(?:div|p|li)\b[^<>]*>", re.IGNORECASE)
+_RAISED = re.compile(r"<sup>([^<>]+)</sup>", re.IGNORECASE)
 _ELEMENT = re.compile(r"</?[A-Za-z][^<>]*>")
 
 Columns = dict[str, int]
@@ -135,7 +138,7 @@ def _separator(text: str, directives: dict[str, str]) -> str:
     if len(named := _SEPARATORS.get(named.strip().lower(), named)) == 1 and named not in ' "':
         return named
 
-    def merit(separator: str) -> tuple[int, int]:
+    def merit(separator: str) -> tuple[int, int, bool]:
         rows: list[Row] = []
         try:
             rows.extend(islice(_rows(text, separator), _SAMPLE))
@@ -144,7 +147,9 @@ def _separator(text: str, directives: dict[str, str]) -> str:
         header = _header(rows)
         split = [row for row in rows if len(row.cells) > 1 or cloze.has_opening(row.cells[0])]
         whole = [row for row in split if all(map(cloze.is_well_formed, row.cells))]
-        return len(header[1]) if header else 0, len(whole)
+        # In "to be,ser; estar", the one with a space after it is punctuation.
+        is_tight = re.search(rf"{re.escape(separator)}[^ \d\n]", text)
+        return len(header[1]) if header else 0, len(whole), bool(is_tight)
 
     return max(_SEPARATORS.values(), key=merit)
 
@@ -152,7 +157,7 @@ def _separator(text: str, directives: dict[str, str]) -> str:
 def _header(rows: list[Row]) -> tuple[int, Columns] | None:
     """A row of column names. Only titles may stand above it: "word, palabra" is also a card."""
     for index, row in enumerate(rows[:_HEADER_WITHIN]):
-        names = [_COLUMN_NAMED.get(slugify(cell[:40])) for cell in row.cells]
+        names = [_column_named(cell) for cell in row.cells]
         columns = {name: names.index(name) for name in names if name}
         gaps_follow = any(cloze.has_opening(below.cells[0]) for below in rows[index + 1 :][:1])
         if len(names) == 1 and not gaps_follow:  # a title, such as "Vocabulary"
@@ -170,6 +175,14 @@ def _header(rows: list[Row]) -> tuple[int, Columns] | None:
     return None
 
 
+def _column_named(cell: str) -> str | None:
+    """Also "Respuesta correcta" or "English word", but not "I speak English"."""
+    slug = slugify(cell[:40])
+    words = [_COLUMN_NAMED.get(word) for word in _FILLER.sub("", slug).split("-")]
+    named = set(words) - {"language"}
+    return _COLUMN_NAMED.get(slug) or (named.pop() if len(named) == 1 else None)
+
+
 def _layout(rows: list[Row], directives: dict[str, str]) -> tuple[Columns, int, int]:
     """Which cell holds what, how many cells a row may have, and where the cards begin."""
     if directives.keys() - {"separator"}:
@@ -185,7 +198,16 @@ def _layout(rows: list[Row], directives: dict[str, str]) -> tuple[Columns, int, 
     if usual > 3:
         detail = _("This file has several columns and no header. Name two of them front and back.")
         raise AppError("no_header", detail)
+    if usual == 3 and _are_numbered(rows):
+        return {"front": 1, "back": 2}, usual, 0
     return {"front": 0, "back": 1, "tags": 2}, max(2, usual), 0
+
+
+def _are_numbered(rows: list[Row]) -> bool:
+    """As "1,dog,perro" is. In "1,uno,numbers", the last cell is a tag, and so it repeats."""
+    cards = [row.cells for row in rows if len(row.cells) == 3]
+    runs_on = all(cells[0].rstrip(".") == str(n) for n, cells in enumerate(cards, 1))
+    return runs_on and 2 * len({cells[2] for cells in cards}) > max(2, len(cards))
 
 
 def _anki_columns(directives: dict[str, str]) -> Columns:
@@ -217,5 +239,13 @@ def _entries(
 def _from_html(side: str) -> str:
     if "<img" in side.lower():
         raise AppError("picture", _("This card has a picture, and cards here hold only text."))
+    side = _RAISED.sub(_as_power, side)
     text = _ELEMENT.sub("", _LINE_BREAK.sub("\n", side.replace("</div><div>", "<br>")))
     return html.unescape(text).replace("\xa0", " ")
+
+
+def _as_power(raised: re.Match[str]) -> str:
+    """Without its tags, 10<sup>3</sup> would be 103. The ending of 1<sup>st</sup> is no power."""
+    if re.fullmatch(r"st|nd|rd|th|[eè]r?e?|[eè]me|[oa]", raised[1]):
+        return raised[1]
+    return f"^{raised[1]}" if re.fullmatch(r"[-−]?\d+|\d?[+-]|\w", raised[1]) else f"^({raised[1]})"
