@@ -33,6 +33,8 @@ START = datetime(2027, 6, 12, 17)  # noqa: DTZ001
             "ocho y media",
         ),
         *("half past seven", "a quarter to eight", "seven thirty", "around eight", "8ish", "19h30"),
+        *("Confirma antes del 15.", "reply by the 15th", "bis Ende Mai", "el 1.º de mayo"),
+        *("The shuttle leaves at 3 from the hotel", "Beginn: 18.30", "Llega con Juan 10:30"),
     ],
 )
 def test_a_fact_that_the_host_did_not_give_is_found(text):
@@ -54,6 +56,7 @@ def test_a_fact_that_the_host_did_not_give_is_found(text):
         *("After ten years together", "Like a million bucks", "Brillas más que mil soles"),
         *("Um zwei glückliche Herzen", "Kapitel 3 bis 5", "niños de 3 a 10 años", "de dos en dos"),
         *("Con el Sr. y la Sra. Mora", "This may well be the best day", "Our second may be better"),
+        *("Marcos 10:14", "Salmo 127", "azul medianoche", "Sunday best", "bis zum 18. Geburtstag"),
     ],
 )
 def test_ordinary_words_are_no_facts(text):
@@ -75,6 +78,11 @@ def test_ordinary_words_are_no_facts(text):
         ("cooperación de 200", "$200"),
         ("CHF 25", "fünfundzwanzig Franken"),
         ("um 19:45", "Viertel vor acht"),
+        ("novios desde abril de 2019", "Todo empezó en abril de 2019"),
+        ("met March 2019", "We met in March"),
+        ("we meet Tuesdays", "every Tuesday"),
+        ("tornaboda 13 y 14 de junio", "el 13 de junio"),
+        ("boletos 350 c/u", "$350 por persona"),
         ("6-10pm", "from six until 10 pm"),
         ("tel. +52 55 1234 5678", "(55) 1234-5678"),
         ("https://www.example.com/mesa", "Visita example.com/mesa."),
@@ -90,6 +98,7 @@ def test_the_hosts_own_fact_may_be_spelled_another_way(host, model):
         ("a las 5 pm", "a las 5 am"),
         ("a las 5 pm", "a las 5:30 pm"),
         ("el 14 de febrero", "el 14 de marzo"),
+        ("el 13 de junio", "del 11 al 13 de junio"),
         ("200 invitados", "$200"),
         ("500 pesos", "500 dólares"),
         ("$1500", "$500"),

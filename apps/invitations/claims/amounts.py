@@ -25,7 +25,7 @@ _PRICE = (
     r"|admission|kostet|kosten|preis|eintritt|\w*beitrag)"
     r"(?: (?:es|de|is|of|ist|von|betragt)){0,2}:? "
 )
-_EACH = r"(?= (?:por (?:persona|cabeza)|per (?:person|head)|a head|pro (?:person|kopf|nase))\b)"
+_EACH = r"(?= (?:por (?:persona|cabeza)|c/u|per (?:person|head)|a head|pro (?:person|kopf|nase))\b)"
 
 
 def _value(match: Match) -> Decimal:

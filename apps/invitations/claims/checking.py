@@ -15,6 +15,16 @@ from apps.invitations.numerals import fold
 
 _UNTIL = re.compile(r"\b(?:hasta(?: las?)?|until|till?|bis(?: um)?) $")
 _WITHOUT_A_CLOCK = re.compile(r"medi[oa] ?[dn]|noon|mid|mitt|.* para la")  # "al {time}" is wrong
+_BOOKS = (
+    r"[sp]{1,2}alm(?:o|en)?s?|genesis|ruth?|proverb\w+|ec+les\w+|isai\w+|jeremia\w*|mat+(?:eo|hew|haus)"
+    r"|mar(?:cos|k|kus)|lu(?:cas|ke|kas)|juan|john|johannes|[ck]orint\w+|[ck]olos\w+|romanos|romans"
+)
+# Verses and figures of speech that only look like facts.
+_NO_FACT = re.compile(
+    rf"\b(?:(?:{_BOOKS}) \d{{1,3}}:\d\d?(?<![03]0)(?:-\d\d?)?|p?salmo? \d{{1,3}}(?::\d\d?)?"
+    r"|azul media ?noche|midnight blue|sunday best|365 (?:dias|days|tage))\b"
+)
+_WEEKLY = re.compile(rf"\b({dates.WEEKDAY})s\b")
 
 
 @dataclass(frozen=True)
@@ -25,7 +35,7 @@ class Claim:
 
 
 def claims_in(text: str) -> Iterator[Claim]:
-    rest = fold(text)
+    rest = _NO_FACT.sub(lambda found: "~" * len(found[0]), fold(text))
     for pattern, read in _PATTERNS:
         for match in re.finditer(pattern, rest):
             start, end = match.span("it") if "it" in match.re.groupindex else match.span()
@@ -36,7 +46,8 @@ def claims_in(text: str) -> Iterator[Claim]:
 
 def backed_by(hosts_words: Iterable[str]) -> Readings:
     """All that the host's words may be taken to state."""
-    given = {r for words in hosts_words for claim in claims_in(words) for r in claim.readings}
+    texts = (_WEEKLY.sub(r"\1", fold(words)) for words in hosts_words)  # "Tuesdays" names the day
+    given = {r for text in texts for claim in claims_in(text) for r in claim.readings}
     return given.union(*map(_implied_by, given))
 
 

@@ -5,11 +5,18 @@ from apps.invitations.numerals import MONTHS, NUMBERS, ORDINALS, WEEKDAYS, any_o
 
 _MONTH = rf"(?P<month>{any_of(MONTHS)})\b"
 _WHOLE_MONTH = any_of(name for name in MONTHS if len(name) > 3 or name in ("may", "mai"))
+_OF = r"(?:st|nd|rd|th|\.?[o°]|ro|er|\.)?[ /-]?(?:de |of )?"
+_THROUGH = r"(?:[-–]| (?:y|al|and|und|bis) )"
+_NO_ANNIVERSARY = r"(?!\. \w*(?:geburtstag|lebensjahr|hochzeitstag|jahrestag))"
 WEEKDAY = any_of(WEEKDAYS)
 
 
 def _named_day(match: Match) -> Readings:
     return {("day", MONTHS[match["month"]], ORDINALS.get(match["day"]) or value_of(match["day"]))}
+
+
+def _month(match: Match) -> Readings:
+    return {("month", MONTHS[match["it"]])}
 
 
 def _numeric_day(match: Match) -> Readings:
@@ -26,10 +33,8 @@ CERTAIN: list[Pattern] = [
     ),
     (r"\b(?P<a>\d\d?)/(?P<b>\d\d?)\b", _numeric_day),
     (r"\b(?:am|bis|zum|den) (?P<it>(?P<a>\d\d?)\.(?P<b>\d\d?)\.)", _numeric_day),
-    (
-        rf"\b(?P<day>\d\d?)(?:st|nd|rd|th|o|ro|°|\.)?[ /-]?(?:de |of )?{_MONTH}",
-        _named_day,
-    ),
+    (rf"(?<![\w:.])(?P<it>(?P<day>\d\d?))\.?{_THROUGH}\d\d?{_OF}{_MONTH}", _named_day),
+    (rf"\b(?P<day>\d\d?){_OF}{_MONTH}", _named_day),
     (rf"\b(?P<day>{any_of(NUMBERS | ORDINALS)}) (?:de|of) (?!mar\b){_MONTH}", _named_day),
     (rf"\b(?P<day>{any_of(w for w in ORDINALS if w.endswith('ten'))}) {_MONTH}", _named_day),
     (
@@ -39,12 +44,15 @@ CERTAIN: list[Pattern] = [
 ]
 LIKELY: list[Pattern] = [
     (
-        rf"\b(?:el dia|on the|(?<!\bi )am) (?P<it>\d\d?)(?:st|nd|rd|th)?\b{NO_NOUN}",
+        r"\b(?:el dia|antes del|hasta el|(?:on|by|before|until) the|(?<!\bi )am|bis zum) "
+        rf"(?P<it>\d\d?)(?:st|nd|rd|th)?\b{_NO_ANNIVERSARY}{NO_NOUN}",
         lambda m: {("day of month", int(m["it"]))},
     ),
     (
-        rf"\b(?:en|mes de|este|proximo|in|this(?! may)|next|im) (?P<it>{_WHOLE_MONTH})\b",
-        lambda m: {("month", MONTHS[m["it"]])},
+        r"\b(?:en|desde|(?:mes|principios|mediados|finales) de|este|proximo|in|this(?! may)|next"
+        rf"|since|end of|im|seit|anfang|mitte|ende) (?P<it>{_WHOLE_MONTH})\b",
+        _month,
     ),
+    (rf"\b(?P<it>{_WHOLE_MONTH}) (?:del? |of )?\d{{4}}\b", _month),
     (rf"\b{WEEKDAY}\b", lambda m: {("weekday", WEEKDAYS[m[0]])}),
 ]

@@ -15,5 +15,6 @@ NO_NOUN = (
     r"(?=\s*(?:$|[^\w\s-])|\s(?:-|horas|en|del?|el|las?|los|les|y|para|con|nos|se|te|es|hasta|por"
     r"|o|puntual\w*|or|if|this|prompt|herum|oder"
     r"|in|on|at|for|and|we|the|with|so|to|till?|until|tonight|sharp|onwards?|per|each"
+    r"|from|followed|under|inside|outside|tras"
     r"|im|am|an|auf|bei|beim|bis|und|mit|pro|da|hier|dort|ist|sind|wird|gibt|geht|beginn\w+)\b)"
 )

@@ -104,6 +104,7 @@ LIKELY: list[Pattern] = [
         r"(?:(?<!geht )(?<!wachst )um|gegen|ab|(?<!\d )bis|punkt|kurz (?:vor|nach)) (?!ein\b)",
         f"{_ENDS}|{_GERMAN_VERB}",
     ),
+    _after(r"(?:beginn|einlass|empfang|start|inicio):? (?=\d\d?\.\d\d)", NO_NOUN),
     (r"\b(?:medio ?dia|noon|midday|mittags?)\b", lambda m: {("time", 12, 0)}),
     (r"\b(?:media ?noche|midnight|mitternacht)\b", lambda m: {("time", 0, 0)}),
 ]
