@@ -296,6 +296,13 @@ def test_what_stands_above_the_first_message_is_dropped(chat):
     assert texts(chat) == [["One", "Two"]]
 
 
+def test_a_custom_gpt_answers_under_its_own_name():
+    said = ["Why?", "Newton said:\nBecause.", "And?", "So."]
+    labels = ["Tú dijiste:", "Math Solver dijo:"] * 2
+    assert texts("\n".join(map("\n".join, zip(labels, said, strict=True)))) == [said]
+    assert texts("You said:\nMy teacher said:\nNo.") == [["My teacher said:\nNo."]]
+
+
 def test_one_label_in_other_text_is_no_chat():
     assert "conversations" in refusal("Notes\nUser: root\nResponse time: 3 ms")
     assert "conversations" in refusal("Ana: Why?\nChatGPT: Because.")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 
 from apps.transcripts.readers.chat import ASSISTANT, USER, Chat, Skip, Source, chat_of
-from apps.transcripts.readers.speakers import EXCHANGE, Label, label_in, speaking
+from apps.transcripts.readers.speakers import EXCHANGE, Label, label_in, speaking, with_named_bot
 
 _FENCE = re.compile(r"`{3,}(?=[^`]*$)|~{3,}")
 _MONTH = r"(?i:jan|ene|feb|m[aä]r|a[pb]r|ma[iy]|ju[nl]|aug|ago|sep|o[ck]t|nov|d[ei][cz])[a-z]*\.?"
@@ -35,6 +35,7 @@ def read(text: Iterable[str]) -> Chat | Skip | None:
     prose = list(_outside_code(lines))
     if not (labels := speaking(list(_labels(lines, prose)))):
         return None
+    labels = with_named_bot(labels, {number: lines[number] for number in prose})
     above = (lines[number] for number in prose if number < labels[0].line)
     title = next((line[2:] for line in above if line.startswith("# ")), "")
     ends = [label.line for label in labels[1:]] + [len(lines)]

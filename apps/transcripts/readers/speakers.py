@@ -16,7 +16,7 @@ EXCHANGE = "exchange"  # a section that holds a quoted question and then its ans
 _EXCHANGE_HEADING = re.compile(r"## chat-\d+")
 _BOTS = "chatgpt|claude|gemini|copilot"
 _SAID = "said|dijo|hat gesagt|sagte"
-_YOU_SAID = ("you said", "dijiste", "du hast gesagt")
+_YOU_SAID = ("you said", "dijiste", "tú dijiste", "du hast gesagt")
 _PAGE_NAMES = re.compile(
     rf"(?P<user>user|you|prompt|{'|'.join(_YOU_SAID)})"
     rf"|assistant|chatgpt|claude|gemini|response|(?:{_BOTS}) (?:{_SAID})"
@@ -33,6 +33,7 @@ _LABEL = re.compile(
     r"(?P<aside> ?[(\[][^()\[\]]{1,30}[)\]][*_]{0,2})?(?: ?(?P<colon>[:：])|$)"
 )
 _PAGE_MARKS = re.compile(r" *#* *(?:\*\*|__)?")
+_NAMED_BOT = re.compile(rf"[#* ]*(\w.{{0,60}}) (?:{_SAID}):[* ]*")
 _ODD_SPACE = re.compile("[\t\xa0\u202f]")
 
 
@@ -83,6 +84,19 @@ def speaking(labels: list[Label]) -> list[Label]:
     # An exporter may put "User: Ana" among the details above its first real label.
     is_dialogue = len(roles) == 1 or (typed[0].text and _take_turns(typed[:2]))
     return typed if is_dialogue and len(typed) > len(set(on_page) - set(typed)) else on_page
+
+
+def with_named_bot(labels: list[Label], lines: dict[int, str]) -> list[Label]:
+    """A custom GPT answers as "Math Solver said:". Such a name counts if it alone takes turns."""
+    if any(label.name.lower() not in _YOU_SAID for label in labels):
+        return labels
+    by_name = defaultdict(list)
+    for number, line in lines.items():
+        if number > labels[0].line and (found := _NAMED_BOT.fullmatch(line[:200])):
+            by_name[found[1]].append(Label(number, ASSISTANT, found[1]))
+    enough = max(2, len(labels) - 1)
+    merged = (sorted(labels + answers) for answers in by_name.values() if len(answers) >= enough)
+    return next(filter(_take_turns, merged), labels)
 
 
 def _on_page(labels: list[Label]) -> list[Label]:
