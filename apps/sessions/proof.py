@@ -21,7 +21,13 @@ _NUMBERED_OPTION = re.compile(r"(?:^|\s)\(?([1-9])[.)]\s")
 _OTHER_ARITHMETIC = re.compile(
     r"bin[aä]r|\bbas(e|is)[ -]?\d|hexa|octal|oktal|dualsys|\bmod(ul|\b)|módulo|bool|clock|reloj"
     r"|\bround|redonde|\brunde[nt]?\b|gerundet|significan|signifikant|remainder|residuo|\brest[o]?\b"
-    r"|estimat|\bestima|schätz|überschlag|python|java|program|\bc\+\+|\bsql\b",
+    r"|estimat|\bestima|schätz|überschlag|python|java|program|\bc\+\+|\bsql\b"
+    r"|guess|approx|aprox|roughly|adivina|ungefähr",
+    re.IGNORECASE,
+)
+# The question itself asks for the value in another measure, as 50 for 1/4 + 1/4.
+_OTHER_MEASURE = re.compile(
+    r"percent|porcent|por ciento|prozent|\bcent(s|avos|imos)?\b|whole number|integer|entero|ganze",
     re.IGNORECASE,
 )
 
@@ -64,7 +70,7 @@ def is_refuted(lesson: Lesson, expected: str) -> bool:
 def _values_of_sum(lesson: Lesson, asked: str) -> list[str]:
     """One for each way to read a decimal mark."""
     subject = [str(lesson.context.get(name, "")) for name in ("topic", "subtopic")]
-    if _OTHER_ARITHMETIC.search(" ".join([*subject, asked])):
+    if _OTHER_ARITHMETIC.search(" ".join([*subject, asked])) or _OTHER_MEASURE.search(asked):
         return []
     values = [Question.read(asked).sum_asked(mark) for mark in ".,"]
     return [] if None in values else [str(value) for value in values]

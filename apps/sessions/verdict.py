@@ -34,6 +34,9 @@ _TRUTHS = {
 }
 _NOTHING = {"", "null", "none", "n/a"}
 _BARE_FIELD = re.compile(r"""^[\s*"'-]*(\w+)[*"']*\s*[:=][\s*]*(.*?)[\s,]*$""", re.MULTILINE)
+_DECIDING_FIELD = re.compile(
+    r"""\b(advance|confidence|suggested_step)[*"']* ?[:=][\s*"']*(\d*[.,]\d+|\w+)""", re.IGNORECASE
+)
 _SAID_NO = re.compile(r'(?<!\\)"advance"\s*:\s*"?false', re.IGNORECASE)
 _LONGEST_TEXT = 300
 
@@ -59,9 +62,7 @@ def read_verdict(text: str) -> Verdict | None:
     """None if the text holds no verdict."""
     found = [verdict for fields in objects_in(text) if (verdict := _verdict(fields))]
     if not found:
-        return _verdict(
-            {name: value.strip("\"'") for name, value in _BARE_FIELD.findall(text[:4000])}
-        )
+        return _verdict(_bare_fields(text[:4000]))
     # One of several may be the learner's own, quoted back, so the most cautious counts.
     verdict = min(found, key=lambda verdict: verdict.advance)
     # Quoted back without escapes, it also hides the real one from any JSON reader.
@@ -88,6 +89,14 @@ def truth(value: Any) -> bool | None:
 def words(value: Any, longest: int = _LONGEST_TEXT) -> str:
     text = " ".join(value.split()) if isinstance(value, str) else ""
     return "" if text.lower() in _NOTHING else text[:longest]
+
+
+def _bare_fields(text: str) -> dict[str, str]:
+    """With no braces: a field a line, or those that decide the step anywhere. Any no stands."""
+    fields = {name.lower(): value.strip("\"'") for name, value in _BARE_FIELD.findall(text)}
+    deciding = [(name.lower(), value) for name, value in _DECIDING_FIELD.findall(text)]
+    said_no = any(name == "advance" and truth(value) is False for name, value in deciding)
+    return fields | dict(deciding) | ({"advance": "no"} if said_no else {})
 
 
 def _verdict(found: dict[str, Any]) -> Verdict | None:

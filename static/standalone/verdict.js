@@ -9,6 +9,7 @@ const TRUTHS = new Map([
 ]);
 const NOTHING = ["", "null", "none", "n/a"];
 const BARE_FIELD = /^[\s*"'-]*(\w+)[*"']*\s*[:=][\s*]*(.*)$/gm;
+const DECIDING_FIELD = /\b(advance|confidence|suggested_step)[*"']* ?[:=][\s*"']*(\d*[.,]\d+|[\wí]+)/gi;
 const LOOSE_FIELD =
   /\b(\w{1,40})["'“”]?\s*:\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^'\\]|\\.)*)|“?([^\s,"”{}[\]]*))/gs;
 const STRING_OR_BRACE = /"(?:[^"\\]|\\.)*"|[{}]/gs;
@@ -54,15 +55,18 @@ function verdictOf(found) {
   };
 }
 
+// With no braces: a field a line, or those that decide the step anywhere. Any no stands.
 function bareFields(text) {
   const unwrapped = (value) =>
     value
       .trimEnd()
       .replace(/,+$/, "")
       .replace(/^["']+|["']+$/g, "");
-  return Object.fromEntries(
-    [...text.slice(0, 4000).matchAll(BARE_FIELD)].map(([, name, value]) => [name, unwrapped(value)]),
-  );
+  const found = (field) =>
+    [...text.slice(0, 4000).matchAll(field)].map(([, name, value]) => [name.toLowerCase(), unwrapped(value)]);
+  const deciding = found(DECIDING_FIELD);
+  const noes = deciding.filter(([name, value]) => name === "advance" && truth(value) === false);
+  return Object.fromEntries([...found(BARE_FIELD), ...deciding, ...noes]);
 }
 
 function* objectsIn(answer) {
