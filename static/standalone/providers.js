@@ -5,6 +5,8 @@ import { cut, Refusal, shipped } from "./shipped.js";
 
 const CACHED = { cache_control: { type: "ephemeral" } };
 const TOO_LONG = ["context_length", "context_size", "prompt is too long", "input token count"];
+// Some servers leave the reasoning, and so the answer, in <think> tags before a reply.
+const THOUGHTS = /^\s*<think>.*?(<\/think>\s*|$)/s;
 const bearer = (key) => (key ? { Authorization: `Bearer ${key}` } : {});
 
 // A dialect's `request` gives the path, headers and body; its `read` gives what one event holds.
@@ -166,8 +168,10 @@ async function readAnswer(provider, response, heard, onText) {
     );
     if (status) throw new Refusal(failureOf(status, data));
     if (finish === "refusal") throw new Refusal("refusal");
-    if (text) onText((said = cut(said + text, longest)));
-    if (finish || said.length >= longest) return { text: said, finish: finish || "length" };
+    said = cut(said + (text ?? ""), longest);
+    const shown = said.replace(THOUGHTS, "");
+    if (text && shown) onText(shown);
+    if (finish || said.length >= longest) return { text: shown, finish: finish || "length" };
   }
   throw new Refusal("cut_off");
 }

@@ -14,6 +14,7 @@ from apps.core import loop
 from apps.providers import calls
 from apps.providers.chain import in_force
 from apps.providers.errors import Failure
+from apps.providers.plugins.openai import ChatReader
 from apps.providers.registry import BUILT_IN, plugins, providers
 from apps.providers.types import Finish, Message, Request, Result, Usage
 from tests.fixtures.redis import free_port
@@ -66,6 +67,24 @@ def test_text_arrives_in_pieces_and_then_whole(script, question):
     assert asked.model == question.route.model.removeprefix("compatible/")
     assert asked.messages == [{"role": "user", "content": "¿Qué es un límite?"}]
     assert "temperature" not in json.dumps(asked.body)
+
+
+@pytest.mark.parametrize("size", [1, 3, 100])
+@pytest.mark.parametrize(
+    ("content", "reply"),
+    [
+        ("\n<think>\nIt is 42, which I must not say.\n</think>\n\nYour try?", "Your try?"),
+        ("<think>It ran out of tokens", ""),
+        (" <thin> stays, as does <think>this</think>", None),
+        ("<", None),
+    ],
+)
+def test_thoughts_before_a_reply_are_never_shown(content, reply, size):
+    pieces = (content[at : at + size] for at in range(0, len(content), size))
+    choices = [*({"delta": {"content": piece}} for piece in pieces), {"finish_reason": "stop"}]
+    reader = ChatReader()
+    said = "".join(reader.read({"choices": [choice]}) or "" for choice in choices)
+    assert said == (content if reply is None else reply)
 
 
 def test_the_other_two_hooks_give_the_same_answer(script, question):

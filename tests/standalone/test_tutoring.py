@@ -109,7 +109,7 @@ def test_a_turn_can_fail_be_stopped_or_lose_its_page_and_be_retried_without_a_du
     tab.sees("The page was closed before the tutor had finished.")
     expect(tab.page.locator("#composer textarea")).to_have_value("A draft")
     assert tab.step() == 1
-    script.replies("Right.", finish="length")
+    script.replies("<think>It is a quarter.</think> Right.", finish="length")
     tab.press("Try again")
     tab.sees("Cut off at the length limit.")
     assert tab.step() == 2

@@ -13,6 +13,7 @@ from apps.providers.plugins.wire import ErrorEvent, Reader, Wire
 from apps.providers.types import Finish, Message, Provider, Request, Result, Route, Usage
 
 TRANSCRIPTION_MODEL = "gpt-transcribe"
+THINK, THOUGHT = "<think>", "</think>"
 FINISHES = {"length": Finish.LENGTH, "content_filter": Finish.REFUSAL}
 # OpenAI tells a recording's format from its file name.
 EXTENSIONS = {"mpeg": "mp3", "x-wav": "wav", "wave": "wav", "x-m4a": "m4a", "x-flac": "flac"}
@@ -20,6 +21,7 @@ EXTENSIONS = {"mpeg": "mp3", "x-wav": "wav", "wave": "wav", "x-m4a": "m4a", "x-f
 
 class ChatReader(Reader):
     refused = False
+    _opening: str | None = ""  # held back for as long as it may be thoughts
 
     def read(self, event: dict[str, Any]) -> str | None:
         if error := event.get("error"):
@@ -36,9 +38,22 @@ class ChatReader(Reader):
             if reason == "error":
                 raise ErrorEvent(500, reason)
             self.finish = Finish.REFUSAL if self.refused else FINISHES.get(reason, Finish.STOP)
-        if text := delta.get("content"):
-            return text
+        if (text := delta.get("content") or "") or (self.finish and self._opening):
+            return self._past_thoughts(text)
         return "" if delta.get("reasoning_content") or delta.get("reasoning") else None
+
+    def _past_thoughts(self, text: str) -> str:
+        """Some servers leave the reasoning, and so the answer, in <think> tags before a reply."""
+        if self._opening is None:
+            return text
+        held = self._opening + text
+        if (bare := held.lstrip()).startswith(THINK):
+            said = bare.partition(THOUGHT)[2].lstrip()
+            held = THINK + (THOUGHT if THOUGHT in bare else bare[-len(THOUGHT) :])
+        else:
+            said = "" if THINK.startswith(bare) and not self.finish else held
+        self._opening = None if said else held
+        return said
 
 
 def _usage(usage: dict[str, Any]) -> Usage:
