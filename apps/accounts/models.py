@@ -115,6 +115,7 @@ class FirstAnswer(Owned):
     digest = models.CharField(max_length=64, unique=True)
     status = models.PositiveSmallIntegerField(null=True)
     body = models.TextField(blank=True)
+    holder = models.CharField(max_length=32, blank=True)
 
     def __str__(self) -> str:
         return self.digest

@@ -9,7 +9,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from apps.accounts.idempotency import forget_old_answers
+from apps.accounts.idempotency import forget_old_answers, free_keys_of
 from apps.core.process import dead_neighbours
 from apps.jobs import queue, signals
 from apps.jobs.lifecycle import end
@@ -35,6 +35,8 @@ def recover_orphans(known_dead: Iterable[str] = ()) -> None:
         )
         for job in orphans:
             _recover(job, orphans)
+        if dead:
+            free_keys_of(dead)
         signals.sweeping.send(Job, dead=dead)
 
 

@@ -6,6 +6,9 @@ import httpx
 import pytest
 from django.test import Client
 
+from apps.accounts.idempotency import claim, key_digest
+from apps.accounts.models import FirstAnswer
+from apps.jobs.sweep import recover_orphans
 from apps.projects.models import Project
 from tests.fixtures.people import api_as
 
@@ -77,3 +80,12 @@ def test_preferences_are_saved_through_a_session_too(site, user):
     site.patch("/api/me", {"timezone": "Europe/Berlin"}, "application/json")
     user.refresh_from_db()
     assert user.timezone == "Europe/Berlin"
+
+
+def test_a_key_is_free_again_once_its_process_is_known_to_be_dead(api, user):
+    running = claim(user, key_digest(user, "/api/projects", "1"))
+    recover_orphans(known_dead=["another"])
+    assert FirstAnswer.objects.exists()
+    recover_orphans(known_dead=[running.holder])
+    again = api.post("/api/projects", {"topic": "Sets"}, headers={"Idempotency-Key": "1"})
+    assert again.status_code == 201

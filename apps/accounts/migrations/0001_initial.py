@@ -174,6 +174,7 @@ class Migration(migrations.Migration):
                 ("digest", models.CharField(max_length=64, unique=True)),
                 ("status", models.PositiveSmallIntegerField(null=True)),
                 ("body", models.TextField(blank=True)),
+                ("holder", models.CharField(blank=True, max_length=32)),
                 (
                     "owner",
                     models.ForeignKey(
