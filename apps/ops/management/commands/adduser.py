@@ -21,5 +21,7 @@ class Command(commands.Command):
             user = add_user(name, org, staff)
             if plan and user.organization:
                 put_on_plan(user.organization, plan)
-        self.stdout.write(f"Created {user} in “{user.organization}”. They set a password here:")
+        whole = f", whose plan is now {plan}" if plan else ""
+        created = f"Created {user} in “{user.organization}”{whole}."
+        self.stdout.write(f"{created} They set a password here:")
         self.stdout.write(password_link(user))
