@@ -281,8 +281,8 @@ def test_machines_killed_mid_reply_and_mid_analysis_are_taken_over(cluster, pair
 
 def test_beat_has_a_worker_delete_what_has_expired(cluster):
     cluster.site.sql(
-        "INSERT INTO accounts_firstanswer (owner_id, digest, status, body, created_at) "
-        f"SELECT min(id), 'old', 200, '', {LONG_AGO} FROM accounts_user"
+        "INSERT INTO accounts_firstanswer (owner_id, digest, status, body, holder, created_at) "
+        f"SELECT min(id), 'old', 200, '', '', {LONG_AGO} FROM accounts_user"
     )
     beat = cluster.site.start("beat")
     until(lambda: not cluster.site.sql("SELECT 1 FROM accounts_firstanswer"))
