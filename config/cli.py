@@ -1,5 +1,6 @@
 """The `peldano` command: Django's management commands, with `serve` as the default."""
 
+import gc
 import os
 import sys
 
@@ -23,6 +24,7 @@ HELP = {"-h", "--help", "--version"}
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # at the default, collecting takes a fifth of the start
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     import django
     from django.core.exceptions import ImproperlyConfigured

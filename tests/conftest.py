@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,8 @@ pytest_plugins = [
     for path in sorted(Path(__file__).parent.glob("fixtures/[a-z]*.py"))
 ]
 pytest.register_assert_rewrite("tests.fixtures")
+
+gc.set_threshold(20_000)  # as in the `peldano` command
 
 settings.register_profile(
     "seeded",

@@ -124,7 +124,6 @@ def _start_background_work() -> None:
     warm_up()
     start_upkeep()
     gc.freeze()  # what is loaded by now stays, so the collector need not walk it again
-    gc.set_threshold(20_000)
     if connection.vendor == "sqlite":
         every(2, _checkpoint)
     if not settings.REDIS_URL:
