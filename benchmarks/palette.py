@@ -26,7 +26,7 @@ PHOTOS = [
     *("astronaut.png", "chelsea.png", "coffee.png", "hubble_deep_field.jpg", "ihc.png"),
     *("motorcycle_left.png", "retina.jpg", "rocket.jpg"),
 ]
-MOST_ERROR, LEAST_SPEED = 0.85, 20
+MAX_ERROR, MIN_SPEED = 0.85, 20
 
 
 def ours(content):
@@ -80,8 +80,8 @@ def main():
     photos = [(name, Image.open(folder / name).convert("RGB")) for name in PHOTOS]
     small_error, _ = compare("As shipped", photos)
     large_error, speed = compare("At 12 MP", ((n, at_12_megapixels(i)) for n, i in photos))
-    if max(small_error, large_error) > MOST_ERROR or speed < LEAST_SPEED:
-        sys.exit(f"Missed: at most {MOST_ERROR}× the error, at least {LEAST_SPEED}× the speed.")
+    if max(small_error, large_error) > MAX_ERROR or speed < MIN_SPEED:
+        sys.exit(f"Missed: at most {MAX_ERROR}× the error, at least {MIN_SPEED}× the speed.")
 
 
 if __name__ == "__main__":

@@ -32,11 +32,11 @@ def measure(user, pages):
     from django.core.files.base import ContentFile
 
     from apps.jobs.runner import run_job
-    from apps.materials.adding import add_material
+    from apps.materials.intake import add_material
     from apps.projects.models import Project
     from apps.providers.types import Message
-    from apps.sessions import composing
-    from apps.sessions.lessons import start_session
+    from apps.sessions import prompting
+    from apps.sessions.lifecycle import start_session
     from apps.sessions.sources import with_sources
 
     session = start_session(Project.objects.create(owner=user, topic=prose(1)))
@@ -48,8 +48,8 @@ def measure(user, pages):
     taken = []
     for _ in range(TURNS):
         history = [Message("assistant", prose(8)), Message("user", prose(2))]
-        lesson = composing.Lesson(session.method, session.cycle_step, "en", {}, history)
-        call = composing.Call("reply", "", history, 1)
+        lesson = prompting.Lesson(session.method, session.cycle_step, "en", {}, history)
+        call = prompting.Call("reply", "", history, 1)
         start = time.process_time()
         _call, links = with_sources(call, session, lesson, history[-1].content)
         taken.append(1000 * (time.process_time() - start))

@@ -41,8 +41,8 @@ def main() -> None:
     from apps.core import loop
     from apps.providers.calls import transcribe
     from apps.providers.speech.files import folder_of, local_route
-    from apps.study.speech.alignment import PASS_MARK, align, score_of
-    from apps.study.speech.recording import read_recording
+    from apps.speech.alignment import PASS_MARK, align, score_of
+    from apps.speech.recording import read_recording
 
     route = local_route()
     folder_of(route)

@@ -12,8 +12,8 @@ import environ
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 
+from apps.core.secrets import kept_secret
 from config import theme
-from config.secrets import kept_secret
 
 django_stubs_ext.monkeypatch()
 
@@ -30,7 +30,11 @@ def _setting(name: str, default: Any) -> Any:
         return default
     if isinstance(default, bool) and text.lower() not in (
         *env.BOOLEAN_TRUE_STRINGS,
-        *("false", "off", "no", "n", "0"),
+        "false",
+        "off",
+        "no",
+        "n",
+        "0",
     ):
         raise ImproperlyConfigured(f"{name} must be true or false, not {text!r}.")
     if isinstance(default, list):
@@ -106,7 +110,9 @@ if _address.scheme not in ("http", "https") or not _address.hostname or _address
     )
 ALLOWED_HOSTS = [
     f"[{_address.hostname}]" if ":" in _address.hostname else _address.hostname,
-    *("localhost", "127.0.0.1", "[::1]"),
+    "localhost",
+    "127.0.0.1",
+    "[::1]",
 ]
 CSRF_TRUSTED_ORIGINS = [BASE_URL]
 # Whose X-Forwarded-For is believed.
@@ -118,7 +124,7 @@ SECURE_HSTS_SECONDS = 365 * 24 * 3600 if HTTPS else 0
 SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME = "peldano_session"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
-CSRF_FAILURE_VIEW = "apps.core.pages.csrf_failure"
+CSRF_FAILURE_VIEW = "apps.core.views.csrf_failure"
 
 # Database, cache, queue and files
 
@@ -149,7 +155,6 @@ elif _database.get("ENGINE") == "django.db.backends.postgresql":
     _database["ENGINE"] = "apps.core.postgresql"
     _database["OPTIONS"] = {
         "connect_timeout": 3,
-        "prepare_threshold": 3,  # for the statements of apps.core.statements alone
         **_database.get("OPTIONS", {}),
         # Short waits, which the backend repeats for as long as the server answers.
         "pool": {"min_size": 1, "max_size": 12, "timeout": 2, "reconnect_timeout": 1},
@@ -194,11 +199,14 @@ STATICFILES_DIRS = [
 
 INSTALLED_APPS = [
     "apps.ops",
+    "apps.console",
     "apps.study",
     "apps.standalone",
     "apps.transcripts",
     "apps.sessions",
     "apps.materials",
+    "apps.speech",
+    "apps.grading",
     "apps.projects",
     "apps.invitations",
     "apps.vision",

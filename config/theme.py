@@ -19,8 +19,8 @@ UNFOLD = {
         "base": dict(zip(_WEIGHTS, _GREYS.split(), strict=True)),
         "primary": dict(zip(_WEIGHTS, _CLAYS.split(), strict=True)),
     },
-    "STYLES": ["/static/charts.css", "/static/ops/staff.css"],
-    "DASHBOARD_CALLBACK": "apps.ops.staff.dashboard.dashboard",
-    "SIDEBAR": {"navigation": "apps.ops.staff.sidebar.sidebar"},
+    "STYLES": ["/static/charts.css", "/static/console/staff.css"],
+    "DASHBOARD_CALLBACK": "apps.console.staff.dashboard.dashboard",
+    "SIDEBAR": {"navigation": "apps.console.staff.sidebar.sidebar"},
     "ACCOUNT": {"navigation": [{"title": _("Settings"), "link": reverse_lazy("accounts:profile")}]},
 }

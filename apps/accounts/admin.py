@@ -15,10 +15,10 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from apps.accounts.joining import password_link, spoil_password_links
+from apps.accounts.joining import invalidate_password_links, password_link
 from apps.accounts.models import Organization, User
 from apps.core.address import only_on_this_computer
-from apps.core.staff import StaffAdmin
+from apps.core.admin_base import StaffAdmin
 
 admin.site.unregister(Group)
 RIGHTS = ["is_staff", "is_superuser"]
@@ -67,7 +67,7 @@ class UserAdmin(StaffAdmin):
         if not change:
             user.set_unusable_password()
         elif set(RIGHTS) & set(form.changed_data):
-            spoil_password_links(user)  # other staff may hold one from before the promotion
+            invalidate_password_links(user)  # other staff may hold one from before the promotion
         user.save()
         if not change:
             self._show_link(request, user)

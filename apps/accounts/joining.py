@@ -14,7 +14,7 @@ from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import Invite, Organization, User
-from apps.core import cases
+from apps.core import case_insensitive
 from apps.core.errors import AppError, Conflict
 
 INVITE_LASTS = timedelta(days=14)
@@ -75,7 +75,7 @@ def add_user(name: str, organization_name: str | None, staff: bool = False) -> U
     except ValidationError as error:
         raise AppError("invalid", error.messages[0]) from None
     existing = Organization.objects.filter(
-        name__regex=cases.exactly(organization_name or "")
+        name__regex=case_insensitive.exactly(organization_name or "")
     ).first()
     user.organization = existing or _new_organization(organization_name or name)
     user.is_owner = not user.organization.members.exists()
@@ -97,7 +97,7 @@ def password_link(user: User) -> str:
     return settings.BASE_URL + path
 
 
-def spoil_password_links(user: User) -> None:
+def invalidate_password_links(user: User) -> None:
     """A link is signed over the password and the last sign-in. The caller saves the user."""
     if user.has_usable_password():
         user.last_login = (user.last_login or user.date_joined) + timedelta(seconds=1)
@@ -106,7 +106,7 @@ def spoil_password_links(user: User) -> None:
 
 
 def _new_organization(name: str) -> Organization:
-    if Organization.objects.filter(name__regex=cases.exactly(name)).exists():
+    if Organization.objects.filter(name__regex=case_insensitive.exactly(name)).exists():
         name = f"{name[:140]} {secrets.token_hex(2)}"
     return Organization.objects.create(name=name)
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
-from apps.core.pages import refusal
+from apps.core.views import refusal
 
 
 class SignedIn(LoginRequiredMiddleware):

@@ -7,7 +7,7 @@ from django.db import models
 from django.db.models.functions import Lower
 from django.utils.translation import gettext_lazy as _
 
-from apps.core import cases
+from apps.core import case_insensitive
 from apps.core.choices import Language
 
 M = TypeVar("M", bound=models.Model)
@@ -55,7 +55,7 @@ class User(AbstractUser):
     @classmethod
     def named(cls, name: str | None) -> models.QuerySet["User"]:
         """In any letter case."""
-        return cls.objects.filter(username__regex=cases.exactly(name or ""))
+        return cls.objects.filter(username__regex=case_insensitive.exactly(name or ""))
 
     def clean(self) -> None:
         super().clean()

@@ -1,10 +1,7 @@
 import hashlib
 import secrets
 
-from django.db.models import QuerySet
-
 from apps.accounts.models import Token, User
-from apps.core.statements import prepared
 
 
 def issue_token(user: User, name: str = "") -> tuple[Token, str]:
@@ -15,12 +12,8 @@ def issue_token(user: User, name: str = "") -> tuple[Token, str]:
 
 
 def find_token(secret: str) -> Token | None:
-    return next(iter(_with_digest(_digest(secret))), None)
-
-
-@prepared
-def _with_digest(digest: str) -> QuerySet[Token]:
-    return Token.objects.select_related("owner").filter(digest=digest, owner__is_active=True)
+    tokens = Token.objects.select_related("owner")
+    return tokens.filter(digest=_digest(secret), owner__is_active=True).first()
 
 
 def _digest(secret: str) -> str:

@@ -1,7 +1,5 @@
 """Cache backends. When Redis is down, the site carries on with the process's own memory."""
 
-import logging
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -9,8 +7,7 @@ from django.conf import settings
 from django.core.cache.backends.base import DEFAULT_TIMEOUT, BaseCache
 from django.core.cache.backends.locmem import LocMemCache
 
-logger = logging.getLogger(__name__)
-RETRY_REDIS_AFTER = 3.0
+from apps.core.redis_backoff import with_fallback
 
 
 def plain_key(key: str, prefix: str, version: int) -> str:
@@ -25,9 +22,8 @@ class Local(LocMemCache):
 
 
 class RedisOrLocal(BaseCache):
-    # Django makes a backend for each request; these belong to the process.
+    # Django makes a backend for each request; this belongs to the process.
     _remote: Any = None
-    _down_until = 0.0
 
     def __init__(self, name: str, params: dict[str, Any]) -> None:
         super().__init__(params)
@@ -41,15 +37,7 @@ class RedisOrLocal(BaseCache):
             )
 
     def _either(self, operation: Callable[[Any], Any]) -> Any:
-        from redis import RedisError
-
-        if time.monotonic() >= RedisOrLocal._down_until:
-            try:
-                return operation(self._remote)
-            except RedisError as error:
-                logger.warning("Redis does not answer (%s); going on.", type(error).__name__)
-                RedisOrLocal._down_until = time.monotonic() + RETRY_REDIS_AFTER
-        return operation(self._local)
+        return with_fallback(lambda: operation(self._remote), lambda: operation(self._local))
 
     def get(self, key: Any, default: Any = None, version: int | None = None) -> Any:
         return self._either(lambda cache: cache.get(key, default))

@@ -4,7 +4,7 @@ A few threads do all of it, so any number of open streams needs only as many con
 """
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from functools import partial
@@ -13,13 +13,13 @@ from typing import Any, ParamSpec, TypeVar
 from django.conf import settings
 from django.db import Error, InterfaceError, OperationalError, connection
 
-from apps.core.carrying import carried
+from apps.core.thread_context import in_current_context
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
 executor = ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
-PATIENCE = (0.2, 0.5, 1, 2, 4, 8, 15, 30)
+RETRY_PAUSES = (0.2, 0.5, 1, 2, 4, 8, 15, 30)
 
 
 async def run_on(pool: Executor, work: Callable[[], T]) -> T:
@@ -29,13 +29,13 @@ async def run_on(pool: Executor, work: Callable[[], T]) -> T:
         finally:
             connection.close_if_unusable_or_obsolete()
 
-    return await asyncio.get_running_loop().run_in_executor(pool, carried(run))
+    return await asyncio.get_running_loop().run_in_executor(pool, in_current_context(run))
 
 
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
     """Run one short transaction. It waits out a database restart, so it must be safe to repeat."""
     call = partial(work, *args, **kwargs)
-    for pause in PATIENCE:
+    for pause in RETRY_PAUSES:
         try:
             return await run_on(executor, call)
         except (OperationalError, InterfaceError):
@@ -43,7 +43,14 @@ async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -
     return await run_on(executor, call)
 
 
-def connect_apart() -> Any:
+def execute(sql: str, params: Mapping[str, Any]) -> int:
+    """Run a statement that SQLite and PostgreSQL both know, and count the rows that it changed."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.rowcount
+
+
+def connect_outside_pool() -> Any:
     """A connection of the driver's own, outside the pool."""
     with connection.wrap_database_errors:
         return connection.Database.connect(**connection.get_connection_params())  # type: ignore[attr-defined]
@@ -52,7 +59,7 @@ def connect_apart() -> Any:
 def probe() -> None:
     """Raises the database's error at once if it does not answer, however busy the pool is."""
     query = "SELECT 1 FROM sqlite_master LIMIT 1" if connection.vendor == "sqlite" else "SELECT 1"
-    with closing(connect_apart()) as own, connection.wrap_database_errors:
+    with closing(connect_outside_pool()) as own, connection.wrap_database_errors:
         own.execute(query)
 
 

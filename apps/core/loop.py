@@ -13,8 +13,8 @@ from typing import Any, TypeVar
 
 from django.db import connection
 
-from apps.core.carrying import packed
 from apps.core.logs import request_id
+from apps.core.thread_context import capture_locale
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ def spawn(coroutine: Coroutine[Any, Any, T]) -> Future[T]:
     It gets an empty context, apart from language, time zone and request id: with the request's
     context, it would die with the request's executors when the client disconnects.
     """
-    context, unpack = contextvars.Context(), packed()
+    context, unpack = contextvars.Context(), capture_locale()
 
     async def run() -> T:
         unpack()

@@ -18,7 +18,7 @@ mspace msqrt mstyle msub msubsup msup mtable mtd mtext mtr munder munderover"""
 _MATH_ATTRIBUTES = """accent accentunder depth display displaystyle form height largeop
 linethickness lspace mathvariant maxsize minsize movablelimits notation rspace scriptlevel stretchy
 symmetric width"""
-_LONGEST_FORMULA = 2000
+_MAX_FORMULA_LENGTH = 2000
 _BRACKETS = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
 
 
@@ -89,7 +89,7 @@ def _mathml(latex: str, block: bool) -> str:
     from math_core import LatexError, LatexToMathML
 
     try:
-        if len(latex) <= _LONGEST_FORMULA:
+        if len(latex) <= _MAX_FORMULA_LENGTH:
             return LatexToMathML().convert_with_local_state(latex, displaystyle=block)
     except LatexError:
         pass

@@ -6,7 +6,7 @@ from django.utils.deprecation import MiddlewareMixin
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from apps.core.errors import AppError, RateLimited
-from apps.core.pages import refusal
+from apps.core.views import refusal
 
 View = Callable[[HttpRequest], HttpResponse]
 

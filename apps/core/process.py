@@ -18,7 +18,7 @@ _held: list[FileLock] = []  # the system frees it at exit
 
 def this_process() -> str:
     if not _held:
-        with _roll_call():
+        with _registry_lock():
             if not _held:
                 lock = FileLock(settings.RUN_DIR / f"{_NAME}.process", thread_local=False)
                 lock.acquire()
@@ -40,13 +40,13 @@ def dead_neighbours() -> Iterator[list[str]]:
         path.unlink(missing_ok=True)
 
 
-def _roll_call() -> FileLock:
+def _registry_lock() -> FileLock:
     """Without it, a process that has made its file and not yet locked it would pass for dead."""
     return FileLock(settings.RUN_DIR / "processes.lock")
 
 
 def _neighbours() -> dict[Path, bool]:
-    with _roll_call():
+    with _registry_lock():
         paths = settings.RUN_DIR.glob("*.process")
         return {path: _is_abandoned(path) for path in paths if path.stem != _NAME}
 

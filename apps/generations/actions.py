@@ -8,12 +8,10 @@ from decimal import Decimal
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 
 from apps.accounts.models import User
 from apps.core.errors import AppError
 from apps.core.process import this_process
-from apps.core.statements import prepared
 from apps.generations.call import Unusable
 from apps.generations.models import Generation, Status
 from apps.generations.prices import Tariff, tariff_of
@@ -21,13 +19,13 @@ from apps.jobs.lifecycle import submit, under_way
 from apps.jobs.models import Job
 from apps.jobs.run import Halted, Run
 from apps.providers.errors import Failure, NoProvider
-from apps.providers.registry import most_output
+from apps.providers.registry import max_output
 from apps.providers.routes import routes_for
 from apps.providers.types import Route, Usage
 from apps.quotas import budget, refusals, reserve
 from apps.quotas.limits import Limits, limits_for
 from apps.quotas.models import Meter, Reservation
-from apps.quotas.standing import Standing
+from apps.quotas.usage import QuotaUsage
 
 # No less than an ordinary first call holds, so that what is let in does not fail for the budget.
 ORDINARY_TURN = Usage(input=2000, output=1024)
@@ -72,24 +70,21 @@ def begin(user: User, meter: str, routes: Sequence[Route], holder: str | None = 
 
 def settle(reservation_id: int, succeeded: bool) -> None:
     """Keep the unit only if the action did not fail and a shared key really worked for it."""
-    keep = succeeded and bool(_paid_call(reservation_id))
-    reserve.settle(reservation_id, keep, against_cap=not keep and provokable(reservation_id) > 0)
+    calls = Generation.objects.filter(reservation=reservation_id, metered=True)
+    keep = succeeded and calls.exclude(status=Status.FAILED).exists()
+    reserve.settle(
+        reservation_id, keep, against_cap=not keep and count_billed_failures(reservation_id) > 0
+    )
 
 
-def provokable(reservation_id: int) -> int:
+def count_billed_failures(reservation_id: int) -> int:
     """How many calls failed in a way that is billed, and that words can bring about at will."""
     calls = Generation.objects.filter(reservation=reservation_id, metered=True)
     return calls.filter(error_code__in=(Failure.REFUSAL, Unusable.CODE)).count()
 
 
-@prepared
-def _paid_call(reservation_id: int) -> QuerySet[Generation, int]:
-    calls = Generation.objects.filter(reservation=reservation_id, metered=True)
-    return calls.exclude(status=Status.FAILED).values_list("pk", flat=True)[:1]
-
-
 def with_headroom(route: Route, usage: Usage) -> Usage:
-    return replace(usage, output=most_output(route, usage.output))
+    return replace(usage, output=max_output(route, usage.output))
 
 
 def check_budget(action: Action, expected: Usage = ORDINARY_CALL) -> None:
@@ -100,7 +95,7 @@ def check_budget(action: Action, expected: Usage = ORDINARY_CALL) -> None:
             raise refusals.budget(action.limits.budget)
 
 
-def can_act(user: User, standing: Standing) -> bool:
+def can_act(user: User, standing: QuotaUsage) -> bool:
     """Whether the user's quota would let an ordinary action through now."""
     try:
         route = routes_for(user)[0]
@@ -142,7 +137,7 @@ def submit_action(
     """Queue a job that calls a model, or refuse before any work: NoProvider or OverQuota.
 
     The job keeps its unit until it ends; its handler gets the action from `action_of`.
-    `expected` is its first call's `most_usage`, if that is known. Pass `routes` only if the
+    `expected` is its first call's `max_usage`, if that is known. Pass `routes` only if the
     handler will choose its own. With `once`, asking again while it runs gives the same job.
     """
     payload = {**payload, "provider": provider}

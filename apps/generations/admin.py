@@ -16,9 +16,9 @@ from django.utils.translation import gettext_lazy as _
 from unfold.widgets import UnfoldAdminSelectWidget
 
 from apps.accounts.models import User
+from apps.core.admin_base import RecordAdmin, StaffAdmin
 from apps.core.downloads import csv_download
 from apps.core.forms import errors_on
-from apps.core.staff import RecordAdmin, StaffAdmin
 from apps.core.templatetags.ui import dollars
 from apps.generations.export import ledger_table
 from apps.generations.filters import ByModel, ByMonth, ByPurpose
@@ -34,13 +34,35 @@ from apps.quotas.counters import today
 @admin.register(Generation)
 class LedgerAdmin(RecordAdmin):
     list_display = [
-        *("when", "user", "organization", "what_for", "model", "metered"),
-        *("status", "tokens", "cost"),
+        "when",
+        "user",
+        "organization",
+        "what_for",
+        "model",
+        "metered",
+        "status",
+        "tokens",
+        "cost",
     ]
     fields = [
-        *("created_at", "user", "organization", "purpose", "provider", "model", "metered"),
-        *("status", "error_code", "finish", "input_tokens", "output_tokens", "reasoning_tokens"),
-        *("cache_read_tokens", "cache_write_tokens", "estimated", "cost", "latency_ms"),
+        "created_at",
+        "user",
+        "organization",
+        "purpose",
+        "provider",
+        "model",
+        "metered",
+        "status",
+        "error_code",
+        "finish",
+        "input_tokens",
+        "output_tokens",
+        "reasoning_tokens",
+        "cache_read_tokens",
+        "cache_write_tokens",
+        "estimated",
+        "cost",
+        "latency_ms",
     ]
     list_filter = [ByMonth, "status", ByPurpose, ByModel, "organization"]
     list_select_related = ["user", "organization"]

@@ -28,7 +28,7 @@ T = TypeVar("T")
 Listener = Callable[[str], None]
 
 PAUSES = (0.3, 1.0)  # before the first and the second retry
-LONGEST_WAIT = 10.0  # a longer Retry-After ends the call; with another route at hand, 1 s does
+MAX_WAIT_SECONDS = 10.0  # a longer Retry-After ends the call; with another route at hand, 1 s does
 
 
 @dataclass
@@ -50,7 +50,7 @@ class Attempt:
             raise ProviderError(Failure.PAUSED, route.provider)
         try:
             tariff = action.tariff(route)
-            most = tariff.cost(with_headroom(route, call.most_usage))
+            most = tariff.cost(with_headroom(route, call.max_usage))
             row = ledger.open_row(action, route, call.purpose, most, call.likely_input)
         except BaseException:
             breaker.record(ticket, None)
@@ -105,7 +105,7 @@ class Attempt:
             except ProviderError as error:
                 wait = error.retry_after or pause * random.uniform(0.7, 1)
                 passing = error.is_outage and error.failure != Failure.TIMEOUT
-                if self.pieces or not passing or wait > (LONGEST_WAIT if is_last else 1):
+                if self.pieces or not passing or wait > (MAX_WAIT_SECONDS if is_last else 1):
                     raise
             self.sent = False
             await asyncio.sleep(wait)

@@ -30,7 +30,7 @@ class Call:
         return self._input(tokens_in)
 
     @property
-    def most_usage(self) -> Usage:
+    def max_usage(self) -> Usage:
         """What to hold against the budget: dense text, and an answer of full length."""
         return Usage(input=self._input(_most_tokens_in), output=self.max_tokens)
 

@@ -9,9 +9,24 @@ from apps.generations.models import Generation
 
 # Not `error_message` nor `made`: staff read this, and those may quote a user.
 COLUMNS = (
-    *("id", "created_at", "organization__name", "user__username", "purpose", "provider", "model"),
-    *("metered", "status", "error_code", "finish", "input_tokens", "output_tokens"),
-    *("reasoning_tokens", "cache_read_tokens", "cache_write_tokens", "estimated", "latency_ms"),
+    "id",
+    "created_at",
+    "organization__name",
+    "user__username",
+    "purpose",
+    "provider",
+    "model",
+    "metered",
+    "status",
+    "error_code",
+    "finish",
+    "input_tokens",
+    "output_tokens",
+    "reasoning_tokens",
+    "cache_read_tokens",
+    "cache_write_tokens",
+    "estimated",
+    "latency_ms",
     "cost_usd",
 )
 

@@ -20,8 +20,8 @@ from apps.generations import cache, ledger
 from apps.generations.actions import Action
 from apps.generations.attempt import Attempt, Listener
 from apps.generations.call import Answer, Call, Unusable
+from apps.generations.json_parsing import read_as
 from apps.generations.prices import Tariff
-from apps.generations.reading import read_as
 from apps.prompts.library import prompt
 from apps.providers import breaker, calls
 from apps.providers.errors import ProviderError

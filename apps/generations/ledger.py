@@ -11,9 +11,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from apps.core.database import execute
 from apps.core.errors import AppError
 from apps.core.process import this_process
-from apps.core.statements import execute, insert, update
 from apps.generations.actions import Action
 from apps.generations.models import Generation, Status
 from apps.generations.prices import tariff_of
@@ -63,7 +63,8 @@ def open_row(
             row.held = budget.hold(
                 row.organization_id, _day(row), most_cost or Decimal(0), action.limits.budget
             )
-        return insert(row)
+        row.save()
+        return row
 
 
 def close_row(row: Generation, outcome: Outcome) -> None:
@@ -84,7 +85,7 @@ def close_row(row: Generation, outcome: Outcome) -> None:
     if error:
         fields |= {"error_code": error.code, "error_message": error.detail}
     with transaction.atomic(savepoint=False):
-        if not update(Generation, fields, id=row.pk, status=Status.PENDING.value):
+        if not Generation.objects.filter(pk=row.pk, status=Status.PENDING).update(**fields):
             return
         vars(row).update(fields)
         if row.held and row.organization_id:

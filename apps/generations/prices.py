@@ -4,9 +4,6 @@ import math
 from dataclasses import dataclass
 from decimal import Decimal
 
-from django.db.models import QuerySet
-
-from apps.core.statements import prepared
 from apps.generations.models import Price
 from apps.providers.models import ListedModel
 from apps.providers.types import Usage
@@ -45,12 +42,7 @@ class Tariff:
 
 
 def tariff_of(provider: str, model: str) -> Tariff:
-    return Tariff(provider, model, next(iter(_overrides(model)), None))
-
-
-@prepared
-def _overrides(model: str) -> QuerySet[Price]:
-    return Price.objects.filter(model=model)
+    return Tariff(provider, model, Price.objects.filter(model=model).first())
 
 
 def has_price(provider: str, model: str) -> bool:

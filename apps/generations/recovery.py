@@ -19,7 +19,7 @@ from apps.quotas.limits import limits_for
 from apps.quotas.models import Reservation
 
 # Turns and jobs have leases. This is for a request that died with its whole machine.
-LONGEST_CALL = timedelta(hours=1)
+MAX_CALL_DURATION = timedelta(hours=1)
 FREE_FAILURES = 4  # billed ones, after which a retry is no longer part of the same unit
 
 
@@ -43,7 +43,7 @@ def reserve_again(job: Job, **_: Any) -> None:
         return
     in_flight = Generation.objects.filter(reservation=previous, status=CallStatus.PENDING)
     refunded = previous.state == Reservation.State.REFUNDED
-    if refunded or in_flight.exists() or actions.provokable(previous.pk) > FREE_FAILURES:
+    if refunded or in_flight.exists() or actions.count_billed_failures(previous.pk) > FREE_FAILURES:
         action = actions.begin(job.owner, previous.meter, routes, holder="")
         job.reservation = action.reservation
         actions.check_budget(action)
@@ -59,7 +59,7 @@ def abandon_job_calls(job: Job, **_: Any) -> None:
 
 @receiver(signals.sweeping)
 def abandon_dead_work(dead: list[str], **_: Any) -> None:
-    orphaned = Q(holder__in=dead) | Q(created_at__lt=timezone.now() - LONGEST_CALL)
+    orphaned = Q(holder__in=dead) | Q(created_at__lt=timezone.now() - MAX_CALL_DURATION)
     ledger.abandon(Generation.objects.filter(orphaned))
     of_live_jobs = Job.objects.filter(status__in=OPEN, reservation__isnull=False)
     reservations = Reservation.objects.filter(orphaned, state=Reservation.State.OPEN)

@@ -7,4 +7,4 @@ class InvitationsConfig(AppConfig):
     verbose_name = _("Invitations")
 
     def ready(self) -> None:
-        from apps.invitations import photos  # noqa: F401 - its receivers delete stored files
+        from apps.invitations.events import photos  # noqa: F401 - its receivers delete stored files

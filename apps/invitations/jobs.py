@@ -11,11 +11,11 @@ from apps.core.errors import AppError
 from apps.generations.actions import action_of
 from apps.generations.call import Answer
 from apps.generations.ledger import note_made
-from apps.invitations import generation, versions, writing
 from apps.invitations.choices import Source
 from apps.invitations.models import Event, Photo
 from apps.invitations.schema import invitation_of
 from apps.invitations.sections import Texts
+from apps.invitations.studio import generation, versions, writing
 from apps.invitations.theme import theme_from
 from apps.jobs.kinds import job_kind
 from apps.jobs.run import Run

@@ -17,7 +17,7 @@ from apps.accounts.models import Owned
 from apps.core.choices import Language
 from apps.invitations.choices import Address, EventType, PlaceKind, Source, Tone
 
-MOST_PASSES = 50
+MAX_PASSES = 50
 HOME_ZONE = "America/Mexico_City"
 web_link = URLValidator(["http", "https"], message=_("A link must start with http:// or https://."))
 
@@ -227,7 +227,7 @@ class Household(models.Model):
     event = models.ForeignKey(Event, models.CASCADE, related_name="households")
     name = models.CharField(_("family or guest"), max_length=150)
     passes = models.PositiveSmallIntegerField(
-        _("passes"), default=1, validators=[MinValueValidator(1), MaxValueValidator(MOST_PASSES)]
+        _("passes"), default=1, validators=[MinValueValidator(1), MaxValueValidator(MAX_PASSES)]
     )
     phone = models.CharField(_("phone"), max_length=30, blank=True)
     email = models.EmailField(_("email"), blank=True)

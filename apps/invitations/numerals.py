@@ -1,13 +1,11 @@
 """Numbers, months and weekdays as people write them in Spanish, English and German."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
-
-def fold(text: str) -> str:
-    """Lower case, no accents, plain digits and spaces; each character stays where it was."""
-    return "".join(unicodedata.normalize("NFKD", letter)[0].lower()[0] for letter in text)
+from apps.core.choices import Language
+from apps.core.number_words import number_words
+from apps.core.text import fold_in_place
 
 
 def any_of(words: Iterable[str]) -> str:
@@ -36,23 +34,16 @@ def _numbered(*languages: str, step: int = 1) -> dict[str, int]:
     }
 
 
-NUMBERS = _numbered(
-    """uno/una dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce quince
-    dieciseis diecisiete dieciocho diecinueve veinte veintiuno veintidos veintitres veinticuatro
-    veinticinco veintiseis veintisiete veintiocho veintinueve treinta treinta_y_uno""",
-    """one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen
-    sixteen seventeen eighteen nineteen twenty""",
-    """eins/ein zwei drei vier funf sechs sieben acht neun zehn elf zwolf dreizehn vierzehn funfzehn
-    sechzehn siebzehn achtzehn neunzehn zwanzig einundzwanzig zweiundzwanzig dreiundzwanzig""",
-)
+_BELOW_A_HUNDRED = {
+    fold_in_place(word): value
+    for lang in Language.values
+    for word, value in number_words(lang).items()
+    if 0 < value < 100
+} | {"una": 1, "ein": 1, "dreissig": 30}
+NUMBERS = {word: value for word, value in _BELOW_A_HUNDRED.items() if value <= 31}
 _VALUES = {
-    **NUMBERS,
-    **_numbered(
-        "diez veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa cien/ciento",
-        "ten twenty thirty forty fifty sixty seventy eighty ninety hundred",
-        "zehn zwanzig dreißig/dreissig vierzig funfzig sechzig siebzig achtzig neunzig hundert",
-        step=10,
-    ),
+    **_BELOW_A_HUNDRED,
+    **dict.fromkeys(["ciento", "hundred", "hundert"], 100),
     **_numbered(
         """cien doscientos trescientos cuatrocientos quinientos seiscientos setecientos
         ochocientos novecientos mil/thousand/tausend""",

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from apps.accounts.models import User
-from apps.invitations.api.serializers import EventSerializer
+from apps.invitations.events.serializers import EventSerializer
 from apps.invitations.models import Event
 
 

@@ -9,12 +9,12 @@ from urllib.parse import urlencode
 from django.db.models import prefetch_related_objects
 
 from apps.invitations.choices import Section
-from apps.invitations.events import LISTS
+from apps.invitations.events.editing import LISTS
 from apps.invitations.models import Event, Photo, Place, Version
 from apps.invitations.placeholders import all_facts, fill, with_built_in
 from apps.invitations.sections import QUESTIONS, draft_sections, fields_of
+from apps.invitations.studio.versions import built_in_sections
 from apps.invitations.theme import ROLES, Theme, fonts_of, inks_of
-from apps.invitations.versions import built_in_sections
 from apps.invitations.voice import Voice, voice_of
 
 Invitation = dict[str, Any]

@@ -12,7 +12,7 @@ Texts = dict[str, str]  # by path: "hero.subtitle", "faq.answer_2"
 LARGE_EVENT = 100
 QUESTIONS = range(1, 7)
 ALWAYS = (Section.HERO, Section.EVENT_DETAILS, Section.LOCATION)
-LONGEST = {"title": 80, "subtitle": 240, "text": 1200, "question": 160, "answer": 600}
+MAX_LENGTH = {"title": 80, "subtitle": 240, "text": 1200, "question": 160, "answer": 600}
 _FIELDS: dict[str, list[str]] = {
     Section.HERO: ["subtitle"],
     Section.EVENT_DETAILS: ["title"],
@@ -51,5 +51,5 @@ def section_of(path: str) -> str:
 
 
 def kind_of(path: str) -> str:
-    """One of LONGEST's keys."""
+    """One of MAX_LENGTH's keys."""
     return path.partition(".")[2].partition("_")[0]

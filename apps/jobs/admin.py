@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
-from apps.core.staff import RecordAdmin
+from apps.core.admin_base import RecordAdmin
 from apps.jobs.models import Job
 
 

@@ -1,29 +1,11 @@
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.accounts.api import ApiView
+from apps.accounts.api_base import ApiView
 from apps.jobs import lifecycle
 from apps.jobs.models import Job
-
-
-class JobSerializer(serializers.ModelSerializer[Job]):
-    error = serializers.SerializerMethodField()
-
-    class Meta:
-        model = Job
-        fields = (
-            *("id", "kind", "status", "progress", "note", "result", "error", "error_code"),
-            *("attempts", "created_at", "ended_at"),
-        )
-
-    def get_error(self, job: Job) -> str | None:
-        return job.error or None
-
-
-class AcceptedSerializer(serializers.Serializer[Job]):
-    job_id = serializers.IntegerField()
+from apps.jobs.serializers import JobSerializer
 
 
 def accepted(job: Job, **more: object) -> Response:

@@ -18,7 +18,7 @@ def enqueue(job_id: int) -> None:
 
 def send(job_id: int) -> bool:
     """If the broker is down the job stays pending, and the sweep sends it later."""
-    from config.celery import publish
+    from apps.jobs.celery import publish
 
     try:
         publish(job_id)

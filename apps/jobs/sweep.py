@@ -15,7 +15,7 @@ from apps.jobs import queue, signals
 from apps.jobs.lifecycle import end
 from apps.jobs.models import Job, Status
 
-MOST_ATTEMPTS = 3
+MAX_ATTEMPTS = 3
 SEND_AGAIN_AFTER = timedelta(seconds=30)
 
 
@@ -40,7 +40,7 @@ def recover_orphans(known_dead: Iterable[str] = ()) -> None:
         signals.sweeping.send(Job, dead=dead)
 
 
-def keep_house() -> None:
+def housekeeping() -> None:
     forget_old_answers()
     SessionStore.clear_expired()
     signals.housekeeping.send_robust(Job)
@@ -48,7 +48,7 @@ def keep_house() -> None:
 
 @transaction.atomic
 def _recover(job: Job, orphans: QuerySet[Job]) -> None:
-    if job.attempts < MOST_ATTEMPTS:
+    if job.attempts < MAX_ATTEMPTS:
         recovered = bool(orphans.filter(pk=job.pk).update(status=Status.PENDING, queued_at=None))
     else:  # it may be this very job that kills its workers
         with translation.override(job.language):

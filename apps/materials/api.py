@@ -1,62 +1,28 @@
-from typing import Any
-
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.accounts.api import ApiView
+from apps.accounts.api_base import ApiView
 from apps.core.api import OldestFirst
-from apps.core.deleting import delete_whole
+from apps.core.deletion import delete_with_retry
 from apps.core.limits import accepts_upload
-from apps.jobs.api import AcceptedSerializer, accepted
-from apps.materials import adding, search, syllabus
-from apps.materials.models import Material, Passage
-from apps.materials.uploads import FileOrTextSerializer
+from apps.jobs.api import accepted
+from apps.jobs.serializers import AcceptedSerializer
+from apps.materials import intake, search, syllabus
+from apps.materials.models import Material
+from apps.materials.serializers import (
+    FoundSerializer,
+    MaterialAcceptedSerializer,
+    MaterialSerializer,
+    NewMaterialSerializer,
+    PassageQuerySerializer,
+    PassageSerializer,
+    SyllabusDraftSerializer,
+)
 from apps.projects.api import ProjectView
-from apps.projects.models import TITLE_LENGTH
 
 
-class NewMaterialSerializer(FileOrTextSerializer):
-    title = serializers.CharField(max_length=TITLE_LENGTH, allow_blank=True, default="")
-
-
-class MaterialAcceptedSerializer(AcceptedSerializer):
-    material_id = serializers.IntegerField()
-
-
-class MaterialSerializer(serializers.ModelSerializer[Material]):
-    class Meta:
-        model = Material
-        fields = (
-            *("id", "project_id", "title", "kind", "job_id", "page_count", "passage_count"),
-            *("pages_without_text", "problem", "created_at"),
-        )
-
-
-class PassageSerializer(serializers.ModelSerializer[Passage]):
-    url = serializers.CharField(source="get_absolute_url")
-
-    class Meta:
-        model = Passage
-        fields = ("id", "material_id", "page", "heading", "text", "url")
-
-
-class PassageQuerySerializer(serializers.Serializer[Any]):
-    q = serializers.CharField(max_length=500)
-
-
-class FoundSerializer(serializers.Serializer[Any]):
-    results = PassageSerializer(many=True)
-    next = serializers.CharField(allow_null=True)
-
-
-class SyllabusDraftSerializer(serializers.Serializer[Any]):
-    source = serializers.ChoiceField(syllabus.SOURCES, default="goal")  # type: ignore[assignment]
-    replace = serializers.BooleanField(default=False, help_text="Needed if there is a syllabus.")
-
-
-@accepts_upload(adding.MOST_BYTES)
+@accepts_upload(intake.MAX_BYTES)
 class Materials(ProjectView):
     @extend_schema(responses=MaterialSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
@@ -65,8 +31,8 @@ class Materials(ProjectView):
     @extend_schema(request=NewMaterialSerializer, responses={202: MaterialAcceptedSerializer})
     def post(self, request: Request, project_id: int) -> Response:
         project, sent = self.get_object(), self.valid(NewMaterialSerializer)
-        file = sent["file"] if "file" in sent else adding.notes_file(sent["text"])
-        material = adding.add_material(project, file, sent["title"])
+        file = sent["file"] if "file" in sent else intake.notes_file(sent["text"])
+        material = intake.add_material(project, file, sent["title"])
         assert material.job
         return accepted(material.job, material_id=material.pk)
 
@@ -98,7 +64,7 @@ class MaterialDetail(MaterialView):
         return Response(MaterialSerializer(self.get_object()).data)
 
     def delete(self, request: Request, material_id: int) -> Response:
-        delete_whole(self.get_object())
+        delete_with_retry(self.get_object())
         return Response(status=204)
 
 
@@ -113,4 +79,4 @@ class Passages(MaterialView):
 class ReadScans(MaterialView):
     @extend_schema(request=None, responses={202: AcceptedSerializer})
     def post(self, request: Request, material_id: int) -> Response:
-        return accepted(adding.read_missing_pages(self.get_object()))
+        return accepted(intake.read_missing_pages(self.get_object()))

@@ -11,13 +11,13 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from apps.core.choices import Language
-from apps.materials.words import language_of, telling, terms, words_in
+from apps.materials.tokenizer import language_of, telling, terms, words_in
 
 K1, B = 1.2, 0.75
 USUAL_LENGTH = 70  # telling words in a passage; fixed, so that materials' scores compare
-MOST_WORDS = 24  # of each text in a query
+MAX_WORDS = 24  # of each text in a query
 # The commonest words cost the most to score and tell the least, so those past this are left out.
-MOST_POSTINGS = 4000
+MAX_POSTINGS = 4000
 _POSTING = struct.Struct("<qf")  # a passage's id, and the term's weight in it
 
 
@@ -46,8 +46,8 @@ def query_of(texts: Iterable[tuple[str, float]], lang: str) -> list[Wanted]:
     for text, weight in texts:
         words = words_in(text)
         words = list(dict.fromkeys(telling(words, language_of(words, lang, margin=1))))
-        if len(words) > MOST_WORDS:  # the subject tends to come first, and the question last
-            words = words[: MOST_WORDS // 2] + words[-MOST_WORDS // 2 :]
+        if len(words) > MAX_WORDS:  # the subject tends to come first, and the question last
+            words = words[: MAX_WORDS // 2] + words[-MAX_WORDS // 2 :]
         for key in zip(*(terms(words, code) for code in Language.values), strict=True):
             weights[key] = max(weight, weights.get(key, 0))
     return [Wanted(*item) for item in weights.items()]
@@ -62,7 +62,7 @@ def scores(query: Iterable[Wanted], postings: Mapping[str, bytes], total: int) -
         holders = len(packed) // _POSTING.size
         rarity = math.log(1 + (max(total - holders, 0) + 0.5) / (holders + 0.5))
         words.append((rarity * wanted.weight, packed))
-    room = MOST_POSTINGS * _POSTING.size
+    room = MAX_POSTINGS * _POSTING.size
     for importance, packed in sorted(words, reverse=True):
         room -= len(packed)
         if room < 0 and found:

@@ -18,8 +18,8 @@ from apps.materials.splitting import Piece, pieces_of_page, pieces_of_pdf_page, 
 from apps.vision.pdf import open_pdf
 
 KIND = "materials.read"
-MOST_PASSAGES = 30_000
-MOST_SCANS_UNASKED = 100  # a longer scan costs enough that the learner sees an estimate first
+MAX_PASSAGES = 30_000
+MAX_SCANS_UNASKED = 100  # a longer scan costs enough that the learner sees an estimate first
 _BATCH = 200
 
 
@@ -35,9 +35,9 @@ def read_material(run: Run) -> dict[str, Any]:
 
 
 def _read_text(run: Run, material: Material) -> None:
-    found = islice(_pieces(run, material), MOST_PASSAGES + 1)
+    found = islice(_pieces(run, material), MAX_PASSAGES + 1)
     pieces = list(found)
-    if len(pieces) > MOST_PASSAGES:
+    if len(pieces) > MAX_PASSAGES:
         detail = _("This file has too much text: the limit is 30,000 passages. Add it in parts.")
         raise TooLarge("too_large", detail)
     material.passages.all().delete()  # those of an attempt that was interrupted
@@ -77,7 +77,7 @@ def _read_scans(run: Run, material: Material) -> None:
     pages = material.pages_without_text
     try:
         routes = scans.readers_for(run.user)
-        if len(pages) > MOST_SCANS_UNASKED and not run.payload.get("every_page"):
+        if len(pages) > MAX_SCANS_UNASKED and not run.payload.get("every_page"):
             return
         meter_job(run, routes)
     except AppError as error:

@@ -22,12 +22,12 @@ from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
 from apps.providers.types import Finish, Message, Route, Usage
 from apps.vision.cascade import vision_routes
-from apps.vision.intake import LONGEST_SIDE, as_jpeg
+from apps.vision.intake import MAX_SIDE_LENGTH, as_jpeg
 from apps.vision.pdf import open_pdf
 
 KIND = "materials.scan"
 NO_TEXT = "NO_TEXT"
-MOST_TOKENS = 4000
+MAX_TOKENS = 4000
 _USUAL_PAGE = Usage(input=2500, output=700)
 
 
@@ -73,7 +73,7 @@ def _copied_out(run: Run) -> str:
     if picture is None:
         return ""
     message = Message("user", quoted("page", run.payload["page"]), images=(picture,))
-    call = Call("scan", prompt("materials.scan", no_text=NO_TEXT), [message], MOST_TOKENS)
+    call = Call("scan", prompt("materials.scan", no_text=NO_TEXT), [message], MAX_TOKENS)
     answer = complete(action_of(run, readers_for(run.user)), call)
     if answer.finish != Finish.STOP or not answer.value.strip():
         raise Unusable(_("The model did not copy out the whole page. Try again."))
@@ -86,5 +86,5 @@ def _picture(material: Material, page: int) -> bytes | None:
         if material.kind == Material.Kind.PHOTO:
             return file.read()
         with open_pdf(file) as pdf:
-            image = pdf.picture(page, LONGEST_SIDE)
+            image = pdf.picture(page, MAX_SIDE_LENGTH)
     return None if image.getcolors(1) else as_jpeg(image)[0]

@@ -5,9 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from django.db.models import QuerySet
-
-from apps.core.statements import prepared
 from apps.materials import bm25
 from apps.materials.models import Material, Passage, Term
 from apps.projects.models import Project
@@ -32,10 +29,9 @@ def index(material: Material) -> None:
     Material.objects.filter(pk=material.pk).update(passage_count=len(rows))
 
 
-@prepared
-def searchable(project_id: int) -> QuerySet[Material]:
+def searchable(project_id: int) -> list[Material]:
     materials = Material.objects.filter(project=project_id, passage_count__gt=0)
-    return materials.only("title", "passage_count").order_by("pk")
+    return list(materials.only("title", "passage_count").order_by("pk"))
 
 
 def search(project: Project, text: str, most: int = 10) -> list[Passage]:

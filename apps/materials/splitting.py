@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-LONGEST = 1000
+MAX_LENGTH = 1000
 PAGE = 3000  # for text that has no pages of its own
 # Where to cut, best first: a paragraph, a sentence that ends its line, a sentence, a line, a word.
 _CUTS = [re.compile(cut) for cut in (r"\n\s*\n", r"[.!?]\r?\n", r"[.!?]\s|。", r"\n", r"\s")]
@@ -23,7 +23,7 @@ class Piece(NamedTuple):
     end: int = 0
 
 
-def spans(text: str, longest: int = LONGEST) -> Iterator[tuple[int, int]]:
+def spans(text: str, longest: int = MAX_LENGTH) -> Iterator[tuple[int, int]]:
     """Ranges of about equal length that together are the whole text."""
     start = 0
     while (left := len(text) - start) > longest:

@@ -20,13 +20,13 @@ from apps.jobs.run import Run
 from apps.materials.models import Material, Passage
 from apps.materials.search import searchable
 from apps.projects.models import TITLE_LENGTH, Project
-from apps.projects.syllabus import MOST_SUBTOPICS, replace_syllabus
+from apps.projects.syllabus import MAX_SUBTOPICS, replace_syllabus
 from apps.prompts.library import prompt
 from apps.providers.types import Message
 
 KIND = "materials.syllabus"
 SOURCES = ("goal", "materials")
-MOST_TOKENS = 1500
+MAX_TOKENS = 1500
 _BEGINNINGS, _SAMPLES, _SAMPLE_LENGTH = 8000, 100, 140  # characters and passages, of all materials
 
 
@@ -37,7 +37,7 @@ class Draft(BaseModel):
     @classmethod
     def tidied(cls, titles: list[str]) -> list[str]:
         if kept := [title.strip()[:TITLE_LENGTH] for title in titles if title.strip()]:
-            return kept[:MOST_SUBTOPICS]
+            return kept[:MAX_SUBTOPICS]
         raise ValueError("Give at least one subtopic.")
 
 
@@ -50,7 +50,7 @@ def start_draft(project: Project, source: str, replace: bool) -> Job:
         raise Conflict("has_syllabus", detail)
     payload = {"project_id": project.pk, "source": source, "replaces": titles}
     url = reverse("projects:syllabus", args=[project.pk])
-    expected = _call(project, source).most_usage
+    expected = _call(project, source).max_usage
     return submit_action(project.owner, KIND, payload, expected=expected, url=url, once=True)
 
 
@@ -79,7 +79,7 @@ def extend_syllabus(project: Project, titles: list[str]) -> None:
     have = _titles(project)
     known = {title.casefold() for title in have}
     new = [title for title in titles if title.casefold() not in known]
-    replace_syllabus(project, [*have, *new][:MOST_SUBTOPICS])
+    replace_syllabus(project, [*have, *new][:MAX_SUBTOPICS])
 
 
 def _titles(project: Project) -> list[str]:
@@ -99,7 +99,7 @@ def _call(project: Project, source: str) -> Call:
     if source == "materials":
         content += "\n" + quoted("materials", list(_outlines(searchable(project.pk))))
     system = prompt("materials.syllabus", language=get_language_info(project.lang)["name"])
-    return Call("syllabus", system, [Message("user", content)], MOST_TOKENS)
+    return Call("syllabus", system, [Message("user", content)], MAX_TOKENS)
 
 
 def _outlines(materials: list[Material]) -> Iterator[dict[str, Any]]:

@@ -1,7 +1,5 @@
 """Taking one large file, or text in its place, from a page with `upload.js` or from the API."""
 
-from typing import Any
-
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
 from django.http import HttpResponse
@@ -9,7 +7,6 @@ from django.shortcuts import redirect
 from django.utils.functional import lazy
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
-from rest_framework import serializers
 
 from apps.accounts.requests import UserRequest
 from apps.core.errors import AppError
@@ -30,13 +27,3 @@ def uploaded_file(request: UserRequest) -> "UploadedFile[bytes]":
 
 def after_upload(request: UserRequest, url: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
-
-
-class FileOrTextSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(required=False)
-    text = serializers.CharField(required=False)
-
-    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        if ("file" in attrs) == ("text" in attrs):
-            raise serializers.ValidationError(_("Send either a file or text."))
-        return attrs

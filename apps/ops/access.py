@@ -12,7 +12,7 @@ from django.conf import settings
 from django.urls import ResolverMatch
 
 from apps.core import logs
-from apps.ops import traffic
+from apps.ops import request_counts
 
 logger = logging.getLogger(__name__)
 
@@ -51,4 +51,4 @@ def _note(scope: Any, match: ResolverMatch | None, status: int, seconds: float) 
     method = scope["method"] if scope["method"] in METHODS else "OTHER"
     logger.info("%s %s %d %d ms", method, route, status, seconds * 1000)
     if settings.METRICS_TOKEN:
-        traffic.count(method, route, status, seconds)
+        request_counts.count(method, route, status, seconds)

@@ -27,7 +27,7 @@ from servestatic import ServeStaticASGI
 from apps.accounts.authentication import BearerToken
 from apps.core import database, limits, loop
 from apps.core.errors import AppError
-from apps.core.pages import refusal
+from apps.core.views import refusal
 from apps.ops import access, proxy
 
 # Enough for the hundred requests that one token may have waiting on a model.

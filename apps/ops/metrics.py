@@ -16,7 +16,7 @@ from prometheus_client.registry import Collector
 
 from apps.generations.models import DailyTotal
 from apps.jobs.models import OPEN, Job, Status
-from apps.ops import traffic
+from apps.ops import request_counts
 from apps.providers import breaker
 from apps.quotas import counters
 from apps.sessions.models import Turn
@@ -47,14 +47,14 @@ def exposition() -> bytes:
 
 
 def _requests() -> Iterator[Metric]:
-    totals = traffic.totals()
+    totals = request_counts.totals()
     requests = CounterMetricFamily(
         "peldano_http_requests", "Requests answered.", labels=["method", "route", "status"]
     )
     durations = HistogramMetricFamily(
         "peldano_http_request_seconds", "Time until a response ends.", labels=["route"]
     )
-    bounds = [*map(str, traffic.BUCKETS), "+Inf"]
+    bounds = [*map(str, request_counts.BUCKETS), "+Inf"]
     for (kind, *labels), amount in sorted(totals.items()):
         if kind == "requests":
             requests.add_metric(labels, amount)

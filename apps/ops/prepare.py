@@ -52,7 +52,7 @@ def this_machine_alone() -> Iterator[None]:
     if connection.vendor != "postgresql":
         yield
         return
-    with closing(database.connect_apart()) as holder:
+    with closing(database.connect_outside_pool()) as holder:
         holder.autocommit = True
         holder.execute("SELECT pg_advisory_lock(%s)", [_ADVISORY_LOCK])
         yield

@@ -21,9 +21,9 @@ from apps.core import loop
 from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.jobs import runner
+from apps.jobs.heartbeat import every, start_heartbeat
 from apps.jobs.sweep import recover_orphans
-from apps.jobs.upkeep import every, start_upkeep
-from apps.ops import traffic
+from apps.ops import request_counts
 from apps.ops.handler import build_application
 from apps.ops.warmup import warm_up
 
@@ -122,14 +122,14 @@ def _in_url(host: str) -> str:
 
 def _start_background_work() -> None:
     warm_up()
-    start_upkeep()
+    start_heartbeat()
     gc.freeze()  # what is loaded by now stays, so the collector need not walk it again
     if connection.vendor == "sqlite":
         every(2, _checkpoint)
     if not settings.REDIS_URL:
         _work()
     elif settings.METRICS_TOKEN:
-        every(5, traffic.share)
+        every(5, request_counts.share)
 
 
 def _checkpoint() -> None:
@@ -139,7 +139,7 @@ def _checkpoint() -> None:
 
 def _work() -> None:
     """Celery gives up on a message that it cannot read, such as one cut by a power failure."""
-    from config.celery import app
+    from apps.jobs.celery import app
 
     while not runner.closing.is_set():
         app.WorkController(pool_cls="threads", concurrency=settings.WORKER_THREADS).start()

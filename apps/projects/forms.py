@@ -12,8 +12,13 @@ class ProjectForm(forms.ModelForm[Project]):
     class Meta:
         model = Project
         fields = (
-            *("topic", "goal", "current_problem", "lang", "learning_language"),
-            *("target_date", "daily_minutes"),
+            "topic",
+            "goal",
+            "current_problem",
+            "lang",
+            "learning_language",
+            "target_date",
+            "daily_minutes",
         )
         widgets = {
             "goal": forms.Textarea({"rows": 2}),

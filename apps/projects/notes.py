@@ -4,10 +4,9 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from apps.core.statements import prepared
 from apps.projects.models import Note, Project
 
-MOST_IN_A_PROMPT = 8
+MAX_PER_PROMPT = 8
 
 
 def add_notes(project: Project, kind: str, texts: Iterable[str], source: str) -> None:
@@ -19,10 +18,9 @@ def add_notes(project: Project, kind: str, texts: Iterable[str], source: str) ->
     )
 
 
-@prepared
 def latest_notes(project_id: int) -> QuerySet[Note, str]:
     notes = Note.objects.filter(project=project_id).order_by("-pk")
-    return notes.values_list("text", flat=True)[:MOST_IN_A_PROMPT]
+    return notes.values_list("text", flat=True)[:MAX_PER_PROMPT]
 
 
 def forget_notes(source: str) -> None:

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from apps.core.errors import AppError
 from apps.projects.models import TITLE_LENGTH, Project, Subtopic
 
-MOST_SUBTOPICS = 100
+MAX_SUBTOPICS = 100
 
 
 @transaction.atomic
@@ -20,9 +20,9 @@ def replace_syllabus(project: Project, titles: Iterable[str]) -> list[Subtopic]:
     for title in titles:
         if title := " ".join(title.split()):
             wanted.setdefault(title.casefold(), title)
-    if len(wanted) > MOST_SUBTOPICS or any(len(title) > TITLE_LENGTH for title in wanted.values()):
+    if len(wanted) > MAX_SUBTOPICS or any(len(title) > TITLE_LENGTH for title in wanted.values()):
         detail = _("A syllabus has at most %(count)s subtopics of %(length)s characters each.")
-        raise AppError("invalid", detail % {"count": MOST_SUBTOPICS, "length": TITLE_LENGTH})
+        raise AppError("invalid", detail % {"count": MAX_SUBTOPICS, "length": TITLE_LENGTH})
     Project.objects.select_for_update().get(pk=project.pk)
     covered = {old.title.casefold(): old.covered_at for old in project.subtopics.all()}
     project.subtopics.all().delete()

@@ -1,14 +1,14 @@
 from django.urls import path
 
-from apps.projects import api, pages
+from apps.projects import api, views
 
 app_name = "projects"
 urlpatterns = [
-    path("projects/new", pages.edit, name="new"),
-    path("projects/<int:project_id>/edit", pages.edit, name="edit"),
-    path("projects/<int:project_id>/delete", pages.delete, name="delete"),
-    path("projects/<int:project_id>/syllabus", pages.syllabus, name="syllabus"),
-    path("questionnaire", pages.questionnaire, name="questionnaire"),
+    path("projects/new", views.edit, name="new"),
+    path("projects/<int:project_id>/edit", views.edit, name="edit"),
+    path("projects/<int:project_id>/delete", views.delete, name="delete"),
+    path("projects/<int:project_id>/syllabus", views.syllabus, name="syllabus"),
+    path("questionnaire", views.questionnaire, name="questionnaire"),
     path("api/projects", api.Projects.as_view()),
     path("api/projects/<int:project_id>", api.ProjectDetail.as_view()),
     path("api/projects/<int:project_id>/syllabus", api.Syllabus.as_view()),

@@ -16,7 +16,7 @@ from apps.core.choices import Language, Method, Step
 from apps.core.errors import AppError
 from apps.prompts import editing
 from apps.prompts.cells import CELLS, Cell
-from apps.prompts.changes import changes
+from apps.prompts.diff import changes
 from apps.prompts.library import texts
 from apps.prompts.models import Prompt
 

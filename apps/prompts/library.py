@@ -2,10 +2,7 @@
 
 import re
 
-from django.db.models import QuerySet
-
 from apps.core.choices import Language, Method, Step
-from apps.core.statements import prepared
 from apps.prompts.models import Prompt
 
 PLACEHOLDER = re.compile(r"\{\{([A-Za-z0-9_]+)\}\}")
@@ -19,7 +16,8 @@ def cell_key(method: str, step: int, lang: str) -> str:
 
 def texts(*keys: str) -> dict[str, str]:
     """The texts of these keys, in this order, with overrides applied. One query."""
-    found = {key: override or shipped for key, override, shipped in _rows(*keys)}
+    rows = Prompt.objects.filter(pk__in=keys).order_by().values_list("key", "override", "shipped")
+    found = {key: override or shipped for key, override, shipped in rows}
     if missing := set(keys) - found.keys():
         raise Prompt.DoesNotExist(
             f"No prompt {', '.join(sorted(missing))}. For a new file, run `peldano syncprompts`."
@@ -50,8 +48,3 @@ def matrix(lang: str | None = None) -> Matrix:
         }
         for method in Method.values
     }
-
-
-@prepared
-def _rows(*keys: str) -> QuerySet[Prompt, tuple[str, str, str]]:
-    return Prompt.objects.filter(pk__in=keys).order_by().values_list("key", "override", "shipped")

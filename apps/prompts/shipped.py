@@ -28,7 +28,12 @@ def _cells() -> dict[str, str]:
 def _other_prompts() -> dict[str, str]:
     folders = [Path(app.path) for app in apps.get_app_configs()]
     return {
-        f"{folder.name}.{path.stem}": path.read_text(encoding="utf-8-sig").strip()
+        _key(folder.name, path.stem): path.read_text(encoding="utf-8-sig").strip()
         for folder in folders
         for path in folder.glob("prompts/*.md")
     }
+
+
+def _key(app: str, name: str) -> str:
+    """Staff's edits hang on the key, so a prompt that changes app is named by its whole key."""
+    return name if "." in name else f"{app}.{name}"

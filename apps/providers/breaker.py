@@ -4,7 +4,6 @@ When more than half of the last five calls failed, it opens for a minute. Then o
 decides whether it closes or stays open for another.
 """
 
-import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -13,20 +12,17 @@ from typing import TYPE_CHECKING, Any, TypeVar
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from apps.core import redis_backoff
 from apps.providers.types import Route
 
 if TYPE_CHECKING:
     from apps.providers.breaker_stores import InProcess
 
-logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 FAILURES_TO_OPEN = 3
 OPEN_FOR = 60.0
 TRIAL_LEASE = 120.0  # a trial whose process died is given to another caller after this
-RETRY_REDIS_AFTER = 3.0
-
-_redis_down_until = 0.0
 
 
 @dataclass(frozen=True)
@@ -115,8 +111,7 @@ def reset(breaker_id: str) -> None:
 
 def forget_all() -> None:
     """Drop what this process knows, as a restart would."""
-    global _redis_down_until
-    _redis_down_until = 0.0
+    redis_backoff.reset()
     _stores.clear()
 
 
@@ -138,13 +133,8 @@ def _store(redis_url: str) -> "InProcess":
 
 
 def _with_store(work: Callable[["InProcess"], T]) -> T:
-    global _redis_down_until
-    if settings.REDIS_URL and time.monotonic() >= _redis_down_until:
-        from redis import RedisError
-
-        try:
-            return work(_store(settings.REDIS_URL))
-        except RedisError as error:
-            logger.warning("Redis does not answer (%s); going on.", type(error).__name__)
-            _redis_down_until = time.monotonic() + RETRY_REDIS_AFTER
-    return work(_store(""))
+    if not settings.REDIS_URL:
+        return work(_store(""))
+    return redis_backoff.with_fallback(
+        lambda: work(_store(settings.REDIS_URL)), lambda: work(_store(""))
+    )

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 from django.conf import settings
 
-from apps.core.carrying import carried
 from apps.core.quoting import storable
-from apps.providers import beat
+from apps.core.thread_context import in_current_context
+from apps.providers import stream_batching
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.registry import canonical, plugins
-from apps.providers.stall import StallTimer
+from apps.providers.stall_timer import StallTimer
 from apps.providers.types import Request, Result, Route
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ def warm_up(names: Iterable[str]) -> None:
 async def stream(request: Request) -> AsyncGenerator[str | Result, None]:
     """Pieces of text and then one Result, or else a ProviderError. Closing it hangs up."""
     provider = request.route.provider
-    with _in_plain_words(provider), beat.counted():
+    with _in_plain_words(provider), stream_batching.counted():
         await _prepare(provider)
         pieces = plugins().hook.ai_complete_stream(request=request) or _all_at_once(request)
         timer = StallTimer(_patience(request))
@@ -82,7 +82,7 @@ async def _prepare(provider: str) -> None:
 async def _all_at_once(request: Request) -> AsyncIterator[Result]:
     hook = plugins().hook
     answer = hook.ai_complete_async(request=request)
-    blocking = carried(lambda: hook.ai_complete(request=request))
+    blocking = in_current_context(lambda: hook.ai_complete(request=request))
     result = await (answer or asyncio.to_thread(blocking))
     if result is None:
         raise ProviderError(Failure.UNKNOWN_MODEL, request.route.provider)

@@ -11,7 +11,14 @@ from django.utils.translation import gettext as _
 from apps.accounts.models import User
 from apps.core.errors import AppError, Conflict, Forbidden
 from apps.providers import keys
-from apps.providers.chain import Source, from_operator, in_force, pays_for, seen_by, stored_for
+from apps.providers.credentials import (
+    Source,
+    from_operator,
+    in_force,
+    pays_for,
+    seen_by,
+    stored_for,
+)
 from apps.providers.models import Connection, ListedModel
 from apps.providers.registry import canonical, is_foreign, provider_named, providers
 from apps.providers.types import Provider

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 
 from django.conf import settings
 
+from apps.core.secrets import kept_secret
 from apps.providers.models import Connection
-from config.secrets import kept_secret
 
 if TYPE_CHECKING:
     from cryptography.fernet import MultiFernet

@@ -55,7 +55,7 @@ def provider_named(name: str) -> Provider:
     raise AppError("unknown_provider", detail % {"names": ", ".join(providers())})
 
 
-def most_output(route: Route, max_tokens: int) -> int:
+def max_output(route: Route, max_tokens: int) -> int:
     """The most tokens that a call may be billed for: some models get room to reason."""
     plugin = next((each for each in BUILT_IN if each.about.name == route.provider), None)
     return plugin.token_limit(route, max_tokens) if plugin else max_tokens

@@ -4,7 +4,7 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
-from apps.providers.chain import Setting, Source, Stored, in_force, stored_for
+from apps.providers.credentials import Setting, Source, Stored, in_force, stored_for
 from apps.providers.errors import NoProvider
 from apps.providers.models import Connection
 from apps.providers.registry import BUILT_IN, canonical, provider_named, providers

@@ -7,7 +7,7 @@ from django.http import HttpRequest
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import Organization
-from apps.core.staff import StaffAdmin
+from apps.core.admin_base import StaffAdmin
 from apps.core.templatetags.ui import dollars
 from apps.quotas import counters
 from apps.quotas.limits import limits_of

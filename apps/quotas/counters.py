@@ -9,7 +9,7 @@ from decimal import ROUND_CEILING, Decimal
 
 from django.utils import timezone
 
-from apps.core.statements import execute
+from apps.core.database import execute
 from apps.quotas.models import Counter
 
 MONEY = "money"

@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import Organization, User
 from apps.core.errors import AppError, Forbidden
-from apps.core.statements import prepared
 from apps.quotas.models import Meter, Plan, Quota
 
 
@@ -40,7 +39,6 @@ def quota_of(organization_id: int) -> Quota:
     return Quota.objects.get_or_create(organization_id=organization_id)[0]
 
 
-@prepared
 def _stored_quota(organization_id: int) -> QuerySet[Quota]:
     return Quota.objects.select_related("plan").filter(pk=organization_id)
 

@@ -5,7 +5,6 @@ from datetime import date
 from django.db import transaction
 
 from apps.accounts.models import User
-from apps.core.statements import insert, update
 from apps.quotas import counters, refusals
 from apps.quotas.limits import Limits
 from apps.quotas.models import Reservation
@@ -21,7 +20,8 @@ def reserve(user: User, meter: str, limits: Limits | None, holder: str) -> Reser
     with transaction.atomic(savepoint=False):
         if limits and reservation.organization_id:
             reservation.counted_on = _count(reservation, limits)
-        return insert(reservation)
+        reservation.save()
+        return reservation
 
 
 def take_unit(reservation: Reservation, limits: Limits) -> None:
@@ -39,9 +39,9 @@ def settle(reservation_id: int, keep: bool, against_cap: bool = False) -> None:
 
     With `against_cap`, the organization gets its unit back and the member does not.
     """
-    ending = {"state": State.KEPT if keep else State.REFUNDED}
+    still_open = Reservation.objects.filter(pk=reservation_id, state=State.OPEN)
     with transaction.atomic(savepoint=False):
-        ended = update(Reservation, ending, id=reservation_id, state=State.OPEN.value)
+        ended = still_open.update(state=State.KEPT if keep else State.REFUNDED)
         if not ended or keep:
             return
         reservation = Reservation.objects.get(pk=reservation_id)

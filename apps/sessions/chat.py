@@ -14,8 +14,8 @@ from apps.core.choices import Step
 from apps.core.errors import AppError
 from apps.providers.routes import routes_for
 from apps.quotas.models import Meter
-from apps.quotas.standing import standing_of
-from apps.sessions import forms, lessons, live, wording
+from apps.quotas.usage import usage_of
+from apps.sessions import forms, labels, lifecycle, live
 from apps.sessions.export import markdown_download
 from apps.sessions.models import Session
 from apps.sessions.switching import recommendation
@@ -44,7 +44,7 @@ def _session(request: UserRequest, session_id: int) -> Session:
 def chat(request: UserRequest, session_id: int) -> HttpResponse:
     session = _session(request, session_id)
     context = _state(request, session)
-    context["methods"] = wording.METHODS.items()
+    context["methods"] = labels.METHODS.items()
     if session.ended_at:
         context["advice"] = recommendation(session)
     return render(request, "sessions/chat.html", context)
@@ -60,8 +60,8 @@ def end(request: UserRequest, session_id: int) -> HttpResponse:
     if "skip" in request.POST or form.is_valid():
         live.stop(session)
         if not session.ended_at and "skip" not in request.POST:
-            lessons.rate(session, **form.cleaned_data)
-        return redirect(lessons.end_session(session))
+            lifecycle.rate(session, **form.cleaned_data)
+        return redirect(lifecycle.end_session(session))
     return render(request, "sessions/end.html", {"session": session, "form": form})
 
 
@@ -69,13 +69,13 @@ def end(request: UserRequest, session_id: int) -> HttpResponse:
 def switch(request: UserRequest, session_id: int) -> HttpResponse:
     session, form = _session(request, session_id), forms.MethodForm(request.POST)
     if form.is_valid():
-        lessons.switch_method(session, form.cleaned_data["method"])
+        lifecycle.switch_method(session, form.cleaned_data["method"])
     return redirect(session)
 
 
 @require_POST
 def next_cycle(request: UserRequest, session_id: int) -> HttpResponse:
-    return redirect(lessons.go_on(_session(request, session_id)))
+    return redirect(lifecycle.go_on(_session(request, session_id)))
 
 
 def export(request: UserRequest, session_id: int) -> HttpResponse:
@@ -85,14 +85,14 @@ def export(request: UserRequest, session_id: int) -> HttpResponse:
 @require_POST
 def delete(request: UserRequest, session_id: int) -> HttpResponse:
     session = _session(request, session_id)
-    lessons.delete_session(session)
+    lifecycle.delete_session(session)
     messages.success(request, _("The session is deleted."))
     return redirect(session.project)
 
 
 def _state(request: UserRequest, session: Session) -> dict[str, Any]:
     # The turn first: if it ends before the rest is read, the page follows it and so catches up.
-    last, window = lessons.last_turn(session), Window(request.GET).filters()
+    last, window = lifecycle.last_turn(session), Window(request.GET).filters()
     session.refresh_from_db(from_queryset=Session.objects.select_related("project"))
     rows = session.messages.filter(**window).select_related("reply_of").order_by("-pk")
     latest = list(rows[: MESSAGES_A_PAGE + 1])
@@ -106,7 +106,7 @@ def _state(request: UserRequest, session: Session) -> dict[str, Any]:
         "last": last,
         "needs_opening": not session.ended_at and (not last or last.cycle < session.cycle_count),
         "steps": Step,
-        "step_hint": wording.STEPS[Step(session.cycle_step)],
+        "step_hint": labels.STEPS[Step(session.cycle_step)],
         "evaluation": judged.order_by("-pk").values_list("evaluation", flat=True).first(),
         **_model_notices(request),
     }
@@ -115,7 +115,7 @@ def _state(request: UserRequest, session: Session) -> dict[str, Any]:
 def _model_notices(request: UserRequest) -> dict[str, Any]:
     try:
         route = routes_for(request.user)[0]
-        standing = standing_of(request.user, Meter.TURNS) if route.metered else None
+        standing = usage_of(request.user, Meter.TURNS) if route.metered else None
     except AppError:
         return {}
     left = standing.remaining if standing else None

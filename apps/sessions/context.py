@@ -6,19 +6,18 @@ from typing import Any
 from django.db.models import QuerySet
 
 from apps.core.choices import Step
-from apps.core.statements import prepared
 from apps.materials.citations import as_marks
 from apps.projects.models import ChatBriefing, Profile
 from apps.projects.notes import latest_notes
 from apps.projects.profile import best_recalled, preferred
 from apps.providers import types
-from apps.sessions.composing import HISTORY_MESSAGES, Lesson
 from apps.sessions.models import Message, Session
+from apps.sessions.prompting import HISTORY_MESSAGES, Lesson
 
 
 def lesson_of(session: Session, up_to: Message | None = None) -> Lesson:
     """The lesson as it stands, or as it stood at this message."""
-    latest = _latest_messages(session.pk, up_to.pk if up_to else sys.maxsize)
+    latest = list(_latest_messages(session.pk, up_to.pk if up_to else sys.maxsize))
     history = [types.Message(role, as_marks(content)) for role, content in latest][::-1]
     return Lesson(session.method, Step(session.cycle_step), session.lang, _known(session), history)
 
@@ -55,12 +54,10 @@ def _from_chat(session: Session) -> tuple[str, list[str]]:
     return (found.level, [*found.weaknesses[:5], *found.error_patterns[:5]]) if found else ("", [])
 
 
-@prepared
 def _latest_messages(session_id: int, last_id: int) -> QuerySet[Message, tuple[Any, str]]:
     rows = Message.objects.filter(session=session_id, pk__lte=last_id).order_by("-pk")
     return rows.values_list("role", "content")[:HISTORY_MESSAGES]
 
 
-@prepared
 def _profile(user_id: int) -> QuerySet[Profile, tuple[Any, Any]]:
     return Profile.objects.filter(pk=user_id).values_list("weights", "recall")

@@ -20,7 +20,6 @@ from django.utils import timezone
 
 from apps.core import database, loop
 from apps.core.process import this_process
-from apps.core.statements import prepared
 from apps.generations.actions import Action
 from apps.sessions.models import Session, Turn
 
@@ -72,7 +71,7 @@ class Live:
     def running(self) -> Iterator[None]:
         global _pulse
         if _pulse is None or _pulse.done():
-            _pulse = asyncio.create_task(_keep_in_touch())
+            _pulse = asyncio.create_task(_heartbeat_loop())
         try:
             yield
         finally:
@@ -100,7 +99,7 @@ def stop(session: Session) -> None:
         time.sleep(0.03)
 
 
-async def _keep_in_touch() -> None:
+async def _heartbeat_loop() -> None:
     last_beat = time.monotonic()
     await asyncio.sleep(PULSE_SECONDS)
     while turns:
@@ -132,7 +131,6 @@ def _exchange(renew: bool) -> list[int]:
     return [turn_id for turn_id, stop in stop_wanted.items() if stop]
 
 
-@prepared
 def _stopped_or_watched(holder: str) -> QuerySet[Turn, tuple[int, bool]]:
     running = Turn.objects.filter(status=Turn.Status.RUNNING, holder=holder)
     return running.filter(Q(stop_requested=True) | Q(watched=True)).values_list(

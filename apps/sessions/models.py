@@ -8,7 +8,7 @@ from apps.core.choices import Language, Method, Step
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.quotas.models import Reservation
 
-LONGEST_MESSAGE = 20_000
+MAX_MESSAGE_LENGTH = 20_000
 
 
 class Session(Owned):

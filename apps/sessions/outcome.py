@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from apps.core.choices import Step
 from apps.core.errors import AppError
-from apps.core.statements import insert, update
 from apps.generations import actions
 from apps.generations.call import Answer
 from apps.materials.citations import without_marks
@@ -20,22 +19,34 @@ from apps.projects.notes import add_notes
 from apps.projects.syllabus import mark_covered
 from apps.providers.types import Finish
 from apps.sessions import steps
-from apps.sessions.composing import Lesson
-from apps.sessions.lessons import begin_next_cycle, last_turn, locked
+from apps.sessions.lifecycle import begin_next_cycle, last_turn, locked
 from apps.sessions.models import Message, Session, Turn
+from apps.sessions.prompting import Lesson
 from apps.sessions.proof import checked
-from apps.sessions.shapes import turn_body
+from apps.sessions.serializers import turn_body
 from apps.sessions.signals import mistake_made
 from apps.sessions.transition import Transition, read_transition
 from apps.sessions.verdict import Verdict, earned_evidence, read_verdict
 
 _OF_SESSION = (
-    *("cycle_step", "cycle_count", "subtopic", "difficulty"),
-    *("summaries", "proposal", "updated_at"),
+    "cycle_step",
+    "cycle_count",
+    "subtopic",
+    "difficulty",
+    "summaries",
+    "proposal",
+    "updated_at",
 )
 _OF_TURN = (
-    *("status", "assistant_message_id", "evaluation", "transition", "evidence", "timings"),
-    *("error", "error_code", "partial"),
+    "status",
+    "assistant_message_id",
+    "evaluation",
+    "transition",
+    "evidence",
+    "timings",
+    "error",
+    "error_code",
+    "partial",
 )
 
 
@@ -77,8 +88,8 @@ def store_outcome(turn: Turn, lesson: Lesson, outcome: Outcome) -> dict[str, Any
         if turn.user_message and outcome.reply.answer:
             _judge(turn, lesson, outcome)
         session.updated_at = timezone.now()
-        update(Session, {name: getattr(session, name) for name in _OF_SESSION}, id=session.pk)
-        update(Turn, {name: getattr(turn, name) for name in _OF_TURN}, id=turn.pk)
+        session.save(update_fields=_OF_SESSION)
+        turn.save(update_fields=_OF_TURN)
         actions.settle(turn.reservation_id, succeeded=not outcome.reply.error)
     return turn_body(turn)
 
@@ -115,7 +126,8 @@ def _store_reply(turn: Turn, outcome: Outcome) -> None:
             cycle=turn.cycle,
             step=turn.step,
         )
-        turn.assistant_message = insert(message)
+        message.save()
+        turn.assistant_message = message
 
 
 def _judge(turn: Turn, lesson: Lesson, outcome: Outcome) -> None:

@@ -2,11 +2,18 @@ from collections.abc import Iterator
 
 from apps.accounts.models import User
 from apps.sessions.models import Session
-from apps.sessions.shapes import SessionSerializer
+from apps.sessions.serializers import SessionSerializer
 
 _OF_A_TURN = (
-    *("user_message_id", "assistant_message_id", "status", "method", "subtopic"),
-    *("evaluation", "transition", "evidence", "created_at"),
+    "user_message_id",
+    "assistant_message_id",
+    "status",
+    "method",
+    "subtopic",
+    "evaluation",
+    "transition",
+    "evidence",
+    "created_at",
 )
 
 

@@ -6,12 +6,12 @@ from dataclasses import replace
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from apps.core.equivalence.compare import compare
-from apps.core.equivalence.question import Question
-from apps.core.equivalence.relation import Relation
+from apps.grading.equivalence.compare import compare
+from apps.grading.equivalence.question import Question
+from apps.grading.equivalence.relation import Relation
 from apps.materials.citations import without_marks
 from apps.providers.types import Route
-from apps.sessions.composing import Lesson
+from apps.sessions.prompting import Lesson
 from apps.sessions.verdict import Verdict
 
 _EMPHASIS = re.compile(r"(?<![\w)*])(\*\*|\*|__|`)(?=\S)(.+?)(?<=\S)\1(?![\w(*])")

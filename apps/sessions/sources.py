@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from apps.core.quoting import quoted
 from apps.generations.call import Call
-from apps.materials.choosing import passages_for
 from apps.materials.citations import links_to
+from apps.materials.retrieval import passages_for
 from apps.materials.search import searchable
 from apps.prompts.library import prompt
-from apps.sessions.composing import Lesson
 from apps.sessions.models import Session
+from apps.sessions.prompting import Lesson
 
 
 def with_sources(

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from apps.generations.reading import objects_in
+from apps.generations.json_parsing import objects_in
 from apps.projects.models import TITLE_LENGTH
 from apps.sessions.verdict import truth, words
 

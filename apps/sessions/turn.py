@@ -13,7 +13,6 @@ from apps.accounts.models import User
 from apps.core import loop
 from apps.core.errors import Conflict
 from apps.core.process import this_process
-from apps.core.statements import insert
 from apps.generations import actions
 from apps.generations.attempt import Attempt
 from apps.generations.call import Call
@@ -21,12 +20,12 @@ from apps.projects.syllabus import next_subtopic
 from apps.providers.errors import NoProvider, ProviderError
 from apps.providers.routes import routes_for
 from apps.quotas.models import Meter
-from apps.sessions import composing, live, steps
+from apps.sessions import live, prompting, steps
 from apps.sessions.context import lesson_of
-from apps.sessions.lessons import busy, last_turn, locked, require_active
+from apps.sessions.lifecycle import busy, last_turn, locked, require_active
 from apps.sessions.models import Message, Session, Turn
+from apps.sessions.runner import Plan, take_turn
 from apps.sessions.sources import with_sources
-from apps.sessions.taking import Plan, take_turn
 
 CONNECT_PAGE = "/welcome"
 # Given the session and its last turn: the message to answer, None to open a cycle, or an
@@ -50,7 +49,7 @@ def send(asker: Asker, content: str) -> Turn:
         if unanswered and unanswered.content == content:
             return unanswered
         place = {"cycle": session.cycle_count, "step": session.cycle_step}
-        return insert(Message(session=session, role="user", content=content, **place))
+        return Message.objects.create(session=session, role="user", content=content, **place)
 
     return _start(asker, choose)
 
@@ -100,7 +99,7 @@ def _start(asker: Asker, choose: Choice) -> Turn:
             plan = _plan(asker.user, session, turn)
         except NoProvider as error:
             return _without_model(turn, error)
-        insert(turn)
+        turn.save()
     loop.spawn(take_turn(plan, live.register(turn, plan.action)))
     return turn
 
@@ -127,16 +126,16 @@ def _new_turn(session: Session, message: Message | None, request_digest: str | N
 def _plan(user: User, session: Session, turn: Turn) -> Plan:
     routes = routes_for(user)
     lesson = lesson_of(session, turn.user_message)
-    prompts = composing.prompts_for(lesson)
-    reply = composing.reply_call(lesson, prompts, opening=turn.user_message is None)
+    prompts = prompting.prompts_for(lesson)
+    reply = prompting.reply_call(lesson, prompts, opening=turn.user_message is None)
     answer = turn.user_message.content if turn.user_message else ""
     reply, links = with_sources(reply, session, lesson, answer)
     calls, upcoming = [reply], ""
     if turn.user_message:
-        calls.append(composing.evaluator_call(lesson, prompts))
+        calls.append(prompting.evaluator_call(lesson, prompts))
         if steps.asks_for_transition(lesson.step):
             upcoming = next_subtopic(session.project_id, after=session.subtopic)
-            calls.append(composing.transition_call(lesson, prompts, upcoming))
+            calls.append(prompting.transition_call(lesson, prompts, upcoming))
     # The local model has one slot, and the reply must not queue behind the evaluator.
     together = settings.ASYNC_EVALUATION and not routes[0].is_local
     # Last, since it locks counters that the whole organization shares.
@@ -154,7 +153,7 @@ def _opened(action: actions.Action, calls: list[Call]) -> dict[str, Attempt]:
             opened[call.purpose] = Attempt.open(action, action.routes[0], call)
         except ProviderError:  # the breaker is open; the call may yet take another route
             if not opened:
-                actions.check_budget(action, call.most_usage)
+                actions.check_budget(action, call.max_usage)
             break
     return opened
 
@@ -162,4 +161,5 @@ def _opened(action: actions.Action, calls: list[Call]) -> dict[str, Attempt]:
 def _without_model(turn: Turn, error: NoProvider) -> Turn:
     turn.status, turn.error_code = Turn.Status.FAILED, error.code
     turn.error = f"{error.detail} {settings.BASE_URL}{CONNECT_PAGE}"
-    return insert(turn)
+    turn.save()
+    return turn

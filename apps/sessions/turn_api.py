@@ -3,35 +3,23 @@
 from typing import Any
 
 from django.http import Http404, HttpResponseBase, StreamingHttpResponse
-from django.utils.translation import gettext_lazy as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
-from rest_framework import renderers, serializers
+from rest_framework import renderers
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
-from apps.accounts.api import ApiView
-from apps.sessions import following, turn
-from apps.sessions.lessons import last_turn
-from apps.sessions.models import LONGEST_MESSAGE, Session, Turn
-from apps.sessions.shapes import TurnSerializer
+from apps.accounts.api_base import ApiView
+from apps.sessions import stream, turn
+from apps.sessions.lifecycle import last_turn
+from apps.sessions.models import Session, Turn
+from apps.sessions.serializers import SendMessageSerializer, TurnSerializer
 
 EVENTS = {
     (200, "text/event-stream"): OpenApiResponse(
         OpenApiTypes.STR, "`start` {user_message}, `chunk` {delta}, and `done` with the whole turn."
     )
 }
-
-
-class SayingSerializer(serializers.Serializer[Any]):
-    content = serializers.CharField(
-        max_length=LONGEST_MESSAGE,
-        error_messages={
-            "blank": _("Write a message first."),
-            "max_length": _("A message can have at most 20,000 characters."),
-        },
-    )
-    role = serializers.ChoiceField(["user"], required=False)
 
 
 class EventStream(renderers.JSONRenderer):
@@ -56,14 +44,14 @@ class TurnView(ApiView):
 
     def send(self) -> Turn:
         try:
-            content = self.valid(SayingSerializer)["content"]
+            content = self.valid(SendMessageSerializer)["content"]
         except ValidationError:
             self.get_object()  # another user's session is not found, whatever was sent
             raise
         return turn.send(self.asker, content)
 
     def whole(self, started: Turn) -> HttpResponseBase:
-        return StreamingHttpResponse(following.as_json(started), content_type="application/json")
+        return StreamingHttpResponse(stream.as_json(started), content_type="application/json")
 
 
 class StreamView(TurnView):
@@ -71,20 +59,20 @@ class StreamView(TurnView):
 
     def events(self, started: Turn) -> HttpResponseBase:
         return StreamingHttpResponse(
-            following.as_events(started, rendered="html" in self.request.query_params),
+            stream.as_events(started, rendered="html" in self.request.query_params),
             content_type="text/event-stream",
             headers={"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"},
         )
 
 
-class Say(TurnView):
-    @extend_schema(request=SayingSerializer, responses=TurnSerializer)
+class SendMessage(TurnView):
+    @extend_schema(request=SendMessageSerializer, responses=TurnSerializer)
     def post(self, request: Request, session_id: int) -> HttpResponseBase:
         return self.whole(self.send())
 
 
-class SayStreaming(StreamView):
-    @extend_schema(request=SayingSerializer, responses=EVENTS)
+class SendMessageStreaming(StreamView):
+    @extend_schema(request=SendMessageSerializer, responses=EVENTS)
     def post(self, request: Request, session_id: int) -> HttpResponseBase:
         return self.events(self.send())
 

@@ -1,11 +1,11 @@
 from django.urls import include, path
 
-from apps.sessions import api, chat, pages, turn_api
+from apps.sessions import api, chat, turn_api, views
 
 app_name = "sessions"
 _api = [
-    path("message/stream", turn_api.SayStreaming.as_view()),
-    path("message", turn_api.Say.as_view()),
+    path("message/stream", turn_api.SendMessageStreaming.as_view()),
+    path("message", turn_api.SendMessage.as_view()),
     path("open", turn_api.Open.as_view()),
     path("retry", turn_api.Retry.as_view()),
     path("retry/stream", turn_api.RetryStreaming.as_view()),
@@ -21,9 +21,9 @@ _api = [
 ]
 urlpatterns = [
     path("api/sessions/<int:session_id>/", include(_api)),
-    path("", pages.home, name="home"),
-    path("projects/<int:project_id>", pages.project, name="project"),
-    path("projects/<int:project_id>/sessions", pages.start, name="start"),
+    path("", views.home, name="home"),
+    path("projects/<int:project_id>", views.project, name="project"),
+    path("projects/<int:project_id>/sessions", views.start, name="start"),
     path("sessions/<int:session_id>", chat.chat, name="chat"),
     path("sessions/<int:session_id>/changes", chat.changes, name="changes"),
     path("sessions/<int:session_id>/end", chat.end, name="end"),

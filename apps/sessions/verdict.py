@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from apps.core.choices import Step
-from apps.generations.reading import objects_in
+from apps.generations.json_parsing import objects_in
 
 _TEXT_OR_NULL = {"type": ["string", "null"]}
 _PROPERTIES = {
@@ -38,7 +38,7 @@ _DECIDING_FIELD = re.compile(
     r"""\b(advance|confidence|suggested_step)[*"']* ?[:=][\s*"']*(\d*[.,]\d+|\w+)""", re.IGNORECASE
 )
 _SAID_NO = re.compile(r'(?<!\\)"advance"\s*:\s*"?false', re.IGNORECASE)
-_LONGEST_TEXT = 300
+_MAX_TEXT_LENGTH = 300
 
 
 @dataclass(frozen=True)
@@ -86,7 +86,7 @@ def truth(value: Any) -> bool | None:
     return _TRUTHS.get(str(value).strip().lower())
 
 
-def words(value: Any, longest: int = _LONGEST_TEXT) -> str:
+def words(value: Any, longest: int = _MAX_TEXT_LENGTH) -> str:
     text = " ".join(value.split()) if isinstance(value, str) else ""
     return "" if text.lower() in _NOTHING else text[:longest]
 
@@ -114,7 +114,7 @@ def _verdict(found: dict[str, Any]) -> Verdict | None:
         evidence=words(fields.get("evidence")),
         aided=truth(fields.get("aided")) is not False,
         mistake=words(fields.get("mistake")),
-        review_question=words(fields.get("review_question"), 2 * _LONGEST_TEXT),
+        review_question=words(fields.get("review_question"), 2 * _MAX_TEXT_LENGTH),
         correction=words(fields.get("correction")),
         expected=words(str(expected) if type(expected) in (int, float) else expected),
     )

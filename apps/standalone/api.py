@@ -1,29 +1,16 @@
-from typing import Any
-
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.accounts.api import ApiView
+from apps.accounts.api_base import ApiView
 from apps.core.limits import accepts_upload
-from apps.standalone.archive import LARGEST_FILE
-from apps.standalone.importing import Imported, import_archive
+from apps.standalone.archive import MAX_FILE_BYTES
+from apps.standalone.importing import import_archive
+from apps.standalone.serializers import PrivateExportSerializer, PrivateImportSerializer
 
 
-class PrivateExportSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField(help_text="The JSON file that private mode exported.")
-
-
-class PrivateImportSerializer(serializers.Serializer[Imported]):
-    projects = serializers.IntegerField(help_text="New projects.")
-    sessions = serializers.IntegerField(help_text="Sessions that are new or have gone on.")
-    messages = serializers.IntegerField(help_text="New messages.")
-    already_there = serializers.IntegerField(help_text="Sessions that were imported before.")
-
-
-@accepts_upload(LARGEST_FILE)
+@accepts_upload(MAX_FILE_BYTES)
 class Import(ApiView):
     parser_classes = [MultiPartParser]
 

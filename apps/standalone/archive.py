@@ -21,8 +21,8 @@ from apps.core.quoting import storable
 from apps.projects.models import TITLE_LENGTH, LearnedLanguage
 
 FORMAT, VERSION = "peldano-private", 1
-LARGEST_FILE = 32 * MB
-LONGEST_REPLY = 100_000
+MAX_FILE_BYTES = 32 * MB
+MAX_REPLY_LENGTH = 100_000
 
 
 def _plausible(moment: datetime) -> datetime:
@@ -74,7 +74,7 @@ class Summary(BaseModel):
 
 class Message(BaseModel):
     role: Literal["user", "assistant"]
-    content: Annotated[str, Field(max_length=LONGEST_REPLY), _STORABLE]
+    content: Annotated[str, Field(max_length=MAX_REPLY_LENGTH), _STORABLE]
     finish: Literal["complete", "stopped", "length"]
     cycle: CycleNumber
     step: StepNumber
@@ -152,8 +152,8 @@ def refusals() -> dict[str, str]:
 
 
 def read_archive(content: bytes) -> Archive:
-    if len(content) > LARGEST_FILE:
-        raise too_large(LARGEST_FILE)
+    if len(content) > MAX_FILE_BYTES:
+        raise too_large(MAX_FILE_BYTES)
     try:
         data = json.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError):

@@ -13,12 +13,12 @@ from django.utils.translation import gettext as _
 
 from apps.core.choices import Language, Step
 from apps.core.errors import AppError
-from apps.sessions import wording
+from apps.sessions import labels
 from apps.sessions.forms import RatingForm
-from apps.sessions.models import LONGEST_MESSAGE
+from apps.sessions.models import MAX_MESSAGE_LENGTH
 from apps.standalone.forms import PrivateProjectForm
+from apps.standalone.translations import words
 from apps.standalone.tutoring import VENDORS, session_prompts
-from apps.standalone.words import words
 
 # `form-action 'none'`: whatever goes wrong in a script, no form can send the key to the host.
 POLICY = (
@@ -27,9 +27,14 @@ POLICY = (
     "base-uri 'none'; form-action 'none'"
 )
 SHARED_WITH_THE_SITE = (
-    *("site.css", "site.js", "logo.svg"),
-    *("sessions/chat.css", "sessions/events.js", "sessions/writing.js"),
-    *("vendor/stix-two-math/STIXTwoMath.woff2", "vendor/stix-two-math/LICENSE"),
+    "site.css",
+    "site.js",
+    "logo.svg",
+    "sessions/chat.css",
+    "sessions/events.js",
+    "sessions/writing.js",
+    "vendor/stix-two-math/STIXTwoMath.woff2",
+    "vendor/stix-two-math/LICENSE",
 )
 FONT_PACKAGES = ("fontpkg_fraunces", "fontpkg_source_sans_3")
 
@@ -77,11 +82,11 @@ def _interface(lang: str, on_site: bool) -> str:
             "words": json.dumps(words(), ensure_ascii=False),
             "languages": Language,
             "steps": Step,
-            "methods": wording.METHODS.items(),
+            "methods": labels.METHODS.items(),
             "providers": [vendor.about for vendor in VENDORS],
             "project_form": PrivateProjectForm(),
             "rating_form": RatingForm(),
-            "longest_message": str(LONGEST_MESSAGE),
+            "longest_message": str(MAX_MESSAGE_LENGTH),
         }
         return render_to_string("standalone/interface.html", context)
 

@@ -13,14 +13,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
-from apps.core import statements
 from apps.core.errors import TooLarge
 from apps.projects.models import Project
 from apps.sessions.models import Message, Rating, Session
 from apps.standalone import archive
 from apps.standalone.models import ProjectOrigin, SessionOrigin
 
-MOST_PROJECTS, MOST_SESSIONS, MOST_MESSAGES = 500, 2000, 50_000
+MAX_PROJECTS, MAX_SESSIONS, MAX_MESSAGES = 500, 2000, 50_000
 _STATE = {"method", "lang", "cycle_step", "cycle_count", "subtopic", "difficulty"}
 _STATE |= {"summaries", "proposal"}
 # Built by the ORM, the statements for 50,000 messages would hold SQLite's one lock for seconds.
@@ -93,12 +92,12 @@ def import_archive(user: User, content: bytes) -> Imported:
 def _check_size(projects: list[archive.Project]) -> None:
     sessions = [session for project in projects for session in project.sessions]
     messages = sum(len(session.messages) for session in sessions)
-    if len(projects) > MOST_PROJECTS or len(sessions) > MOST_SESSIONS or messages > MOST_MESSAGES:
+    if len(projects) > MAX_PROJECTS or len(sessions) > MAX_SESSIONS or messages > MAX_MESSAGES:
         detail = _(
             "An import takes at most %(projects)s projects, %(sessions)s sessions and "
             "%(messages)s messages. Nothing was imported."
         )
-        most = {"projects": MOST_PROJECTS, "sessions": MOST_SESSIONS, "messages": MOST_MESSAGES}
+        most = {"projects": MAX_PROJECTS, "sessions": MAX_SESSIONS, "messages": MAX_MESSAGES}
         raise TooLarge("too_large", detail % most)
 
 
@@ -124,7 +123,7 @@ def _add_projects(user: User, projects: list[archive.Project]) -> dict[str, int]
     )
     ids = {uid: row.pk for uid, row in zip(new, rows, strict=True)}
     for uid, pk in ids.items():  # an insert always stores the present time
-        statements.update(Project, {"created_at": new[uid].created_at}, id=pk)
+        Project.objects.filter(pk=pk).update(created_at=new[uid].created_at)
     ProjectOrigin.objects.bulk_create(ProjectOrigin(project_id=ids[uid], uid=uid) for uid in ids)
     return ids
 
@@ -176,7 +175,7 @@ def _add_sessions(user: User, project_ids: dict[str, int], changes: list[_Change
 
 def _bring_up_to_date(changes: list[_Change]) -> None:
     for change in changes:
-        statements.update(Session, change.session.state, id=change.copy.pk)
+        Session.objects.filter(pk=change.copy.pk).update(**change.session.state)
     with connection.cursor() as cursor:
         rows = [(change.copy.pk, *row) for change in changes for row in change.messages]
         cursor.executemany(_ADD_MESSAGE, rows)

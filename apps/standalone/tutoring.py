@@ -6,12 +6,12 @@ from django.conf import settings
 
 from apps.core.choices import Method
 from apps.projects.models import TITLE_LENGTH
-from apps.projects.notes import MOST_IN_A_PROMPT
+from apps.projects.notes import MAX_PER_PROMPT
 from apps.prompts.library import matrix, texts
 from apps.providers import schemas
 from apps.providers.plugins import anthropic, gemini, openai
 from apps.providers.plugins.base import HEADROOM, Vendor
-from apps.sessions import composing, switching, transition, verdict
+from apps.sessions import prompting, switching, transition, verdict
 from apps.standalone import archive
 
 VENDORS = (anthropic.Anthropic(), openai.OpenAI(), gemini.Gemini(), openai.Compatible())
@@ -24,22 +24,22 @@ def session_prompts() -> dict[str, Any]:
     """It is public, so it holds no key and none of the operator's addresses."""
     return {
         "cells": matrix(),
-        "prompts": texts(*composing.PROMPTS),
-        "language_names": composing.LANGUAGE_NAMES,
+        "prompts": texts(*prompting.PROMPTS),
+        "language_names": prompting.LANGUAGE_NAMES,
         "calls": {
-            "reply": {"max_tokens": composing.REPLY_TOKENS},
-            "evaluator": _structured(composing.EVALUATOR_TOKENS, verdict.SCHEMA),
-            "transition": _structured(composing.TRANSITION_TOKENS, transition.SCHEMA),
+            "reply": {"max_tokens": prompting.REPLY_TOKENS},
+            "evaluator": _structured(prompting.EVALUATOR_TOKENS, verdict.SCHEMA),
+            "transition": _structured(prompting.TRANSITION_TOKENS, transition.SCHEMA),
         },
         "limits": {
-            "history_messages": composing.HISTORY_MESSAGES,
-            "history_characters": composing.HISTORY_CHARACTERS,
-            "evaluator_messages": composing.EVALUATOR_MESSAGES,
-            "transition_messages": composing.TRANSITION_MESSAGES,
-            "earlier_message_characters": composing.EARLIER_MESSAGE_CHARACTERS,
-            "known_mistakes": MOST_IN_A_PROMPT,
+            "history_messages": prompting.HISTORY_MESSAGES,
+            "history_characters": prompting.HISTORY_CHARACTERS,
+            "evaluator_messages": prompting.EVALUATOR_MESSAGES,
+            "transition_messages": prompting.TRANSITION_MESSAGES,
+            "earlier_message_characters": prompting.EARLIER_MESSAGE_CHARACTERS,
+            "known_mistakes": MAX_PER_PROMPT,
             "title_characters": TITLE_LENGTH,
-            "reply_characters": archive.LONGEST_REPLY,
+            "reply_characters": archive.MAX_REPLY_LENGTH,
             "headroom_tokens": HEADROOM,
             "ratings_compared": switching.RATINGS_COMPARED,
         },

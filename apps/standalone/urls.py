@@ -1,11 +1,11 @@
 from django.urls import path
 
-from apps.standalone import api, pages
+from apps.standalone import api, views
 
 app_name = "standalone"
 urlpatterns = [
-    path("private/", pages.index, name="index"),
-    path("private/session-prompts.json", pages.prompts, name="prompts"),
-    path("private/import", pages.import_file, name="import"),
+    path("private/", views.index, name="index"),
+    path("private/session-prompts.json", views.prompts, name="prompts"),
+    path("private/import", views.import_file, name="import"),
     path("api/private/import", api.Import.as_view()),
 ]

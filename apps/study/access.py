@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
-from apps.accounts.api import ApiView
+from apps.accounts.api_base import ApiView
 from apps.accounts.models import Owned
 from apps.accounts.requests import UserRequest
 from apps.projects.models import Project
 
 M = TypeVar("M", bound=Owned)
-LARGEST_ID = 2**63 - 1
+MAX_ID = 2**63 - 1
 
 
 def own(request: UserRequest, model: type[M], pk: int) -> M:
@@ -19,7 +19,7 @@ def own(request: UserRequest, model: type[M], pk: int) -> M:
 
 
 def id_field(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=LARGEST_ID, **options)
+    return serializers.IntegerField(min_value=1, max_value=MAX_ID, **options)
 
 
 class StudyView(ApiView):

@@ -10,6 +10,7 @@ from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import Owned
 from apps.core.choices import Method
+from apps.grading.models import Graded
 from apps.jobs.models import Job
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.study.cards.draft import Draft, gives_away
@@ -106,39 +107,6 @@ class Card(Owned):
     @property
     def memory(self) -> Memory:
         return Memory(self.stability, self.difficulty, self.reviewed_at, self.due_on, self.again_at)
-
-
-class Graded(models.Model):
-    """A typed answer, with the question as it stood then."""
-
-    class Verdict(models.TextChoices):
-        CORRECT = "correct", pgettext_lazy("verdict", "Correct")
-        ALMOST = "almost", pgettext_lazy("verdict", "Almost")
-        WRONG = "wrong", pgettext_lazy("verdict", "Not this time")
-        UNSURE = "unsure", pgettext_lazy("verdict", "You decide")
-
-    class Decider(models.TextChoices):
-        RULES = "rules", _("checked by rules")
-        MODEL = "model", _("checked by the model")
-        NONE = "none", _("graded by you")
-
-    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    subtopic = models.CharField(max_length=TITLE_LENGTH, blank=True)
-    question = models.TextField()
-    expected = models.TextField()
-    answer = models.TextField(blank=True)
-    verdict = models.CharField(max_length=8, choices=Verdict, blank=True)
-    decided_by = models.CharField(max_length=5, choices=Decider, default=Decider.NONE)
-    feedback = models.TextField(blank=True)
-    appealed = models.BooleanField(default=False)
-
-    class Meta:
-        abstract = True
-
-    @property
-    def can_appeal(self) -> bool:
-        lost = self.verdict in (self.Verdict.WRONG, self.Verdict.ALMOST)
-        return lost and bool(self.answer) and not self.appealed
 
 
 # "correct" comes only from rules or a real model, so a self-graded answer never passes.

@@ -1,5 +1,10 @@
 from django.urls import include, path
 
 app_name = "study"
-_PARTS = ("cards", "reviews", "grading", "questions", "guide", "speech", "progress")
-urlpatterns = [path("", include(f"apps.study.{part}.urls")) for part in _PARTS]
+urlpatterns = [
+    path("", include("apps.study.cards.urls")),
+    path("", include("apps.study.reviews.urls")),
+    path("", include("apps.study.questions.urls")),
+    path("", include("apps.study.guide.urls")),
+    path("", include("apps.study.progress.urls")),
+]

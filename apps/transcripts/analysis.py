@@ -25,8 +25,8 @@ from apps.transcripts.findings import Findings, merge
 from apps.transcripts.models import Analysis, Conversation
 
 KIND, CHUNK_KIND = "transcripts.analysis", "transcripts.chunk"
-MOST_CHUNKS = 2000
-MOST_TOKENS, LIKELY_TOKENS = 3000, 800  # of one answer
+MAX_CHUNKS = 2000
+MAX_TOKENS, LIKELY_TOKENS = 3000, 800  # of one answer
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def estimate(chat: Conversation) -> Estimate:
 
 
 def start_analysis(chat: Conversation) -> Job:
-    expected = _calls(chat)[0].most_usage
+    expected = _calls(chat)[0].max_usage
     with transaction.atomic():
         earlier = Conversation.objects.select_for_update().get(pk=chat.pk).job
         if earlier and earlier.is_open:
@@ -67,7 +67,7 @@ def start_analysis(chat: Conversation) -> Job:
 
 def retry_chunk(chat: Conversation, number: int) -> Job:
     """Analyse one missing chunk, counted from 1, and merge again. The others cost nothing."""
-    if chat.job is None or not 0 < number <= MOST_CHUNKS:
+    if chat.job is None or not 0 < number <= MAX_CHUNKS:
         raise Conflict("nothing_to_retry", _("This part is not missing from the analysis."))
     return lifecycle.retry(chat.job, number - 1)
 
@@ -109,11 +109,11 @@ def _chat_of(run: Run) -> Conversation:
 def _calls(chat: Conversation) -> list[Call]:
     said = chat.said()
     chunks = chunks_of(text for _role, text in said)
-    if len(chunks) > MOST_CHUNKS:
+    if len(chunks) > MAX_CHUNKS:
         detail = _(
             "This chat is too long to analyse: the limit is %(count)s parts of %(size)s characters."
         )
-        raise TooLarge("too_large", detail % {"count": MOST_CHUNKS, "size": LIMIT})
+        raise TooLarge("too_large", detail % {"count": MAX_CHUNKS, "size": LIMIT})
     instructions, by_position = _instructions(), dict(enumerate(said))
     return [_call(instructions, chunk, by_position) for chunk in chunks]
 
@@ -128,7 +128,7 @@ def _call(instructions: str, chunk: Chunk, said: dict[int, tuple[str, str]]) -> 
 
     blocks = [("earlier", chunk.earlier), ("chat", chunk.parts)]
     content = "\n".join(quoted(tag, shown(parts)) for tag, parts in blocks if parts)
-    return Call("analysis", instructions, [Message("user", content)], MOST_TOKENS)
+    return Call("analysis", instructions, [Message("user", content)], MAX_TOKENS)
 
 
 def _missing(part: Job, chunk: Chunk) -> dict[str, Any]:

@@ -1,82 +1,33 @@
-from typing import Any
-
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.accounts.api import ApiView
+from apps.accounts.api_base import ApiView
 from apps.core.api import OldestFirst
-from apps.core.deleting import delete_whole
+from apps.core.deletion import delete_with_retry
 from apps.core.limits import accepts_upload
-from apps.jobs.api import AcceptedSerializer, accepted
-from apps.materials.uploads import FileOrTextSerializer
+from apps.jobs.api import accepted
+from apps.jobs.serializers import AcceptedSerializer
+from apps.materials.serializers import FileOrTextSerializer
 from apps.projects.models import Project
-from apps.sessions.shapes import SessionSerializer
+from apps.sessions.serializers import SessionSerializer
 from apps.transcripts import analysis, importing
-from apps.transcripts.models import Analysis, ChatImport, Conversation, Message
+from apps.transcripts.models import Analysis, ChatImport, Conversation
 from apps.transcripts.readers import limits
-from apps.transcripts.starting import start_from
+from apps.transcripts.serializers import (
+    AnalysisEstimateSerializer,
+    AnalysisSerializer,
+    ConversationSerializer,
+    ImportAcceptedSerializer,
+    ImportedMessageSerializer,
+    ImportSerializer,
+    KeepSerializer,
+    StartFromChatSerializer,
+)
+from apps.transcripts.start_lesson import start_from
 
 _SEARCH = [OpenApiParameter("q", str, description="Words that a chat must hold.")]
-
-
-def _id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**63 - 1, **options)
-
-
-class ImportSerializer(serializers.ModelSerializer[ChatImport]):
-    skipped = serializers.IntegerField()
-    not_picked = serializers.IntegerField()
-
-    class Meta:
-        model = ChatImport
-        fields = (
-            *("id", "name", "state", "job_id", "found", "imported", "not_picked", "skipped"),
-            *("skip_reasons", "created_at"),
-        )
-
-
-class ImportAcceptedSerializer(AcceptedSerializer):
-    import_id = serializers.IntegerField()
-
-
-class KeepSerializer(serializers.Serializer[Any]):
-    ids = serializers.ListField(
-        child=_id(), max_length=20_000, required=False, help_text="Without it, all are kept."
-    )
-
-
-class ConversationSerializer(serializers.ModelSerializer[Conversation]):
-    class Meta:
-        model = Conversation
-        fields = ("id", "title", "opening", "source", "started_at", "message_count", "project_id")
-
-
-class ImportedMessageSerializer(serializers.ModelSerializer[Message]):
-    class Meta:
-        model = Message
-        fields = ("position", "role", "text")
-
-
-class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
-    class Meta:
-        model = Analysis
-        exclude = ("id", "conversation")
-
-
-class AnalysisEstimateSerializer(serializers.Serializer[analysis.Estimate]):
-    chunks = serializers.IntegerField()
-    tokens = serializers.IntegerField()
-    provider = serializers.CharField()
-    model = serializers.CharField()
-    metered = serializers.BooleanField()
-    cost_usd = serializers.FloatField(allow_null=True)
-
-
-class StartFromChatSerializer(serializers.Serializer[Any]):
-    project_id = _id(required=False)
 
 
 class ImportView(ApiView):
@@ -148,7 +99,7 @@ class ConversationDetail(ConversationView):
         return Response(ConversationSerializer(self.get_object()).data)
 
     def delete(self, request: Request, conversation_id: int) -> Response:
-        delete_whole(self.get_object())
+        delete_with_retry(self.get_object())
         return Response(status=204)
 
 

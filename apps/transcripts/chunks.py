@@ -7,9 +7,9 @@ from apps.materials.splitting import spans
 
 LIMIT = 16_000
 OVERLAP = 2  # messages
-LONGEST_PART = 14_000  # of a message; the rest of its chunk is left for the overlap
+MAX_PART_LENGTH = 14_000  # of a message; the rest of its chunk is left for the overlap
 _FRAME = 40  # the role and the punctuation around each message
-_MOST_OVERLAP = LIMIT // 2  # or long messages would be paid for three times
+_MAX_OVERLAP = LIMIT // 2  # or long messages would be paid for three times
 
 
 class Part(NamedTuple):
@@ -39,7 +39,7 @@ def chunks_of(texts: Iterable[str]) -> list[Chunk]:
     room = 0
     for part in _parts(texts):
         if part.size > room:
-            chunks.append(Chunk(_ends(recent, min(_MOST_OVERLAP, LIMIT - part.size)), []))
+            chunks.append(Chunk(_ends(recent, min(_MAX_OVERLAP, LIMIT - part.size)), []))
             room = LIMIT - chunks[-1].size
         chunks[-1].parts.append(part)
         room -= part.size
@@ -49,7 +49,7 @@ def chunks_of(texts: Iterable[str]) -> list[Chunk]:
 
 def _parts(texts: Iterable[str]) -> Iterator[Part]:
     for position, text in enumerate(texts):
-        yield from (Part(position, *span) for span in spans(text, LONGEST_PART))
+        yield from (Part(position, *span) for span in spans(text, MAX_PART_LENGTH))
 
 
 def _ends(parts: list[Part], room: int) -> list[Part]:

@@ -7,13 +7,13 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BaseModel, BeforeValidator, model_validator
 
 from apps.core.choices import Method
-from apps.materials.words import folded
+from apps.core.text import fold
 from apps.projects.models import TITLE_LENGTH, LearnedLanguage
 
-MOST_ITEMS = 12
-MOST_LESSONS = 20
-MOST_WORDS = 200
-MOST_SUMMARIES = 4
+MAX_ITEMS = 12
+MAX_LESSONS = 20
+MAX_WORDS = 200
+MAX_SUMMARIES = 4
 
 
 def _prose(value: Any) -> str:
@@ -86,7 +86,7 @@ def merge(reports: Sequence[Findings]) -> Findings:
     """One report from those of the chunks, which come in the chat's order."""
 
     def listed(name: str) -> list[str]:
-        return ranked(getattr(report, name) for report in reports)[:MOST_ITEMS]
+        return ranked(getattr(report, name) for report in reports)[:MAX_ITEMS]
 
     def commonest(name: str, order: Callable[[Any], Any] = list) -> str:
         return next(iter(ranked([getattr(report, name)] for report in order(reports))), "")
@@ -109,7 +109,7 @@ def merge(reports: Sequence[Findings]) -> Findings:
 
 def _sameness(phrase: str) -> str:
     """Symbols inside a phrase stay: "C++" is not "C#", nor "x < 0" "x > 0"."""
-    return folded(phrase).strip(" .,;:!?¿¡-•*\"'“”«»„")
+    return fold(phrase).strip(" .,;:!?¿¡-•*\"'“”«»„")
 
 
 def ranked(lists: Iterable[Iterable[str]], key: Callable[[str], str] = _sameness) -> list[str]:
@@ -124,16 +124,16 @@ def ranked(lists: Iterable[Iterable[str]], key: Callable[[str], str] = _sameness
 
 def _curriculum(lists: list[list[str]]) -> list[str]:
     """Frequency chooses the lessons, but they keep the order in which they build on each other."""
-    chosen = set(ranked(lists)[:MOST_LESSONS])
+    chosen = set(ranked(lists)[:MAX_LESSONS])
     in_order = ranked([[lesson for lessons in lists for lesson in lessons]])
     return [lesson for lesson in in_order if lesson in chosen]
 
 
 def _summary(summaries: Iterable[str]) -> str:
     distinct = ranked([summaries])
-    if len(distinct) > MOST_SUMMARIES:  # from the start of the chat to its end
-        step = (len(distinct) - 1) / (MOST_SUMMARIES - 1)
-        distinct = [distinct[round(number * step)] for number in range(MOST_SUMMARIES)]
+    if len(distinct) > MAX_SUMMARIES:  # from the start of the chat to its end
+        step = (len(distinct) - 1) / (MAX_SUMMARIES - 1)
+        distinct = [distinct[round(number * step)] for number in range(MAX_SUMMARIES)]
     return " ".join(distinct)
 
 
@@ -147,6 +147,6 @@ def _vocabulary(reports: Sequence[Findings]) -> list[Word]:
         first.translation = first.translation or word.translation
         first.example = first.example or word.example
         first.phonetic = first.phonetic or word.phonetic
-        first.tags = ranked([[*first.tags, *word.tags]])[:MOST_ITEMS]
+        first.tags = ranked([[*first.tags, *word.tags]])[:MAX_ITEMS]
     words = ranked(([word.word for word in report.vocabulary] for report in reports), key)
-    return [entries[key(word)] for word in words[:MOST_WORDS]]
+    return [entries[key(word)] for word in words[:MAX_WORDS]]

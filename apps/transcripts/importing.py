@@ -15,9 +15,9 @@ from django.utils.translation import gettext as _
 from apps.accounts.models import User
 from apps.core.errors import AppError, Conflict
 from apps.core.quoting import storable
+from apps.core.text import fold
 from apps.jobs import lifecycle
 from apps.jobs.models import OPEN
-from apps.materials.words import folded
 from apps.projects.models import TITLE_LENGTH
 from apps.transcripts.models import ChatImport, Conversation, Message
 from apps.transcripts.readers.chat import Skip
@@ -28,7 +28,7 @@ KIND = "transcripts.import"
 TIME_TO_PICK = timedelta(days=3)
 RECORD_KEPT = timedelta(days=30)
 State = ChatImport.State
-_MOST_SEARCH_WORDS = 10
+_MAX_SEARCH_WORDS = 10
 
 
 def start_import(user: User, file: "File[bytes]") -> ChatImport:
@@ -74,7 +74,7 @@ def read_upload(batch: ChatImport, report: Callable[[int, int], None]) -> None:
 
 def matching(chats: QuerySet[Conversation], query: str) -> QuerySet[Conversation]:
     """Newest first, those that hold each word of the query, whatever its case and accents."""
-    for word in folded(storable(query[:200])).split()[:_MOST_SEARCH_WORDS]:
+    for word in fold(storable(query[:200])).split()[:_MAX_SEARCH_WORDS]:
         chats = chats.filter(words__contains=word)
     return chats.defer("words").order_by("-started_at", "-pk")
 

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from apps.core.limits import MB
-from apps.materials.words import folded
+from apps.core.text import fold
 from apps.projects.models import TITLE_LENGTH
 from apps.transcripts.models import ChatImport, Conversation, Message
 from apps.transcripts.readers.chat import Chat, Skip
@@ -16,7 +16,7 @@ from apps.transcripts.readers.export import Export
 # SQLite has one writer and turns wait for it, so each transaction stores only this much.
 _GROUP_CHARACTERS = 1 * MB
 _COST_OF_A_ROW = 1000
-_MOST_VERSIONS = 20
+_MAX_VERSIONS = 20
 
 
 def stage(batch: ChatImport, export: Export, report: Callable[[int, int], None]) -> None:
@@ -47,7 +47,7 @@ def begins_with(messages: Sequence[tuple[str, str]], start: Conversation) -> boo
 
 def relate(row: Conversation, said: Sequence[tuple[str, str]], kept: list[Conversation]) -> bool:
     """Note which version of the chat it continues. False if one already holds all of it."""
-    others = kept[-_MOST_VERSIONS:]
+    others = kept[-_MAX_VERSIONS:]
     row.continues = next((other for other in others if begins_with(said, other)), None)
     return not any(begins_with(other.said(), row) for other in others)
 
@@ -95,5 +95,5 @@ def _candidate(batch: ChatImport, chat: Chat) -> Conversation:
         started_at=chat.started_at or timezone.now(),
         message_count=len(chat.messages),
         digest=digest_of(chat.source_id or title, chat.messages),
-        words=folded(" ".join(words)),
+        words=fold(" ".join(words)),
     )

@@ -16,13 +16,13 @@ if TYPE_CHECKING:
 
 MAX_BYTES = 20 * MB
 MAX_PIXELS = 64_000_000
-LONGEST_SIDE = 1920
+MAX_SIDE_LENGTH = 1920
 ACCEPT = "image/jpeg,image/png,image/webp,image/gif,image/heic,.heic,application/pdf"
 _DECODERS = threading.BoundedSemaphore(2)  # each may hold a quarter of a gigabyte
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"mif1", b"msf1")
 
 
-def read_image(file: IO[bytes], side: int = LONGEST_SIDE) -> "Image":
+def read_image(file: IO[bytes], side: int = MAX_SIDE_LENGTH) -> "Image":
     """The picture in RGB. It may be decoded smaller than it is, but not below `side`."""
     from PIL.Image import DecompressionBombError
 
@@ -39,7 +39,7 @@ def read_image(file: IO[bytes], side: int = LONGEST_SIDE) -> "Image":
         raise _damaged() from None
 
 
-def as_jpeg(image: "Image", side: int = LONGEST_SIDE) -> tuple[bytes, tuple[int, int]]:
+def as_jpeg(image: "Image", side: int = MAX_SIDE_LENGTH) -> tuple[bytes, tuple[int, int]]:
     """Shrunk to fit a square, never enlarged, with no metadata; and its size."""
     from PIL import Image
 
@@ -145,7 +145,7 @@ def _through_profile(image: "Image", profile: bytes) -> "Image":
 def _first_page(content: bytes, side: int) -> "Image":
     try:
         with open_pdf(io.BytesIO(content)) as pdf:
-            return pdf.picture(1, max(side, LONGEST_SIDE // 2))
+            return pdf.picture(1, max(side, MAX_SIDE_LENGTH // 2))
     except AppError as error:
         raise _damaged() if error.code == "damaged_pdf" else error from None
 

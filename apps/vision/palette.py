@@ -15,7 +15,7 @@ from apps.vision.colour import Swatch
 
 COUNT = 6
 SAMPLE_SIDE = 256
-_MOST_SHADES = 4000
+_MAX_SHADES = 4000
 _ROUNDS = 8
 # Distances and chroma are in CIELAB units, where 2 is barely visible and 25 is another colour.
 _ALIKE = 6
@@ -61,7 +61,7 @@ def _histogram(sample: Image.Image) -> _Shades:
     codes = pixels[:, 0] << 16 | pixels[:, 1] << 8 | pixels[:, 2]
     packed, counts = np.unique(codes, return_counts=True)
     rgb = np.stack([packed >> 16, packed >> 8 & 255, packed & 255], axis=1).astype(float)
-    if len(packed) > _MOST_SHADES:
+    if len(packed) > _MAX_SHADES:
         cells = np.unique(packed & 0xF8F8F8, return_inverse=True)[1]
         sums = [np.bincount(cells, counts * channel) for channel in rgb.T]
         counts = np.bincount(cells, counts).astype(np.intp)

@@ -6,7 +6,7 @@ from typing import TypedDict
 from apps.vision.colour import Swatch, Tone, contrast, distance, hue_gap, legible
 
 _SMALL_AREA = 0.1
-_MOST_TEXT_CHROMA = 0.07
+_MAX_TEXT_CHROMA = 0.07
 
 
 class Palette(TypedDict):
@@ -25,8 +25,8 @@ def roles_of(swatches: Sequence[Swatch]) -> Palette:
     rest = [s for s in inks if s not in (primary, accent)] or inks
     secondary = max(rest, key=_presence)
     pen = max(swatches, key=lambda s: contrast(s.hex, background))
-    is_quiet = pen.tone.chroma < _MOST_TEXT_CHROMA  # a paragraph in a loud colour tires the eye
-    text = pen.hex if is_quiet else pen.tone._replace(chroma=_MOST_TEXT_CHROMA).hex
+    is_quiet = pen.tone.chroma < _MAX_TEXT_CHROMA  # a paragraph in a loud colour tires the eye
+    text = pen.hex if is_quiet else pen.tone._replace(chroma=_MAX_TEXT_CHROMA).hex
     return Palette(
         primary=primary.hex,
         secondary=secondary.hex,

@@ -24,7 +24,7 @@ from apps.accounts.joining import add_user
 from apps.accounts.tokens import issue_token
 from apps.projects.models import Project
 from apps.quotas.limits import put_on_plan
-from apps.sessions.lessons import start_session
+from apps.sessions.lifecycle import start_session
 from django.db import transaction
 
 learners = []

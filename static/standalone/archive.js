@@ -7,7 +7,7 @@ import { isObject } from "./verdict.js";
 
 const SCHEMA = shipped.archive_schema;
 const HEAD = { format: SCHEMA.properties.format.const, version: SCHEMA.properties.version.const };
-const LARGEST_MB = 200;
+const MAX_MB = 200;
 const TYPES = {
   object: isObject,
   array: Array.isArray,
@@ -51,7 +51,7 @@ export function readArchive(text) {
 
 // All of the file or none of it.
 export async function importFile(file) {
-  if (file.size > LARGEST_MB * 2 ** 20) throw new Refusal("too_large", { size: `${LARGEST_MB} MB` });
+  if (file.size > MAX_MB * 2 ** 20) throw new Refusal("too_large", { size: `${MAX_MB} MB` });
   const utf8 = new TextDecoder("utf-8", { fatal: true });
   const text = await file
     .arrayBuffer()

@@ -13,7 +13,7 @@ const DECIDING_FIELD = /\b(advance|confidence|suggested_step)[*"']* ?[:=][\s*"']
 const LOOSE_FIELD =
   /\b(\w{1,40})["'“”]?\s*:\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^'\\]|\\.)*)|“?([^\s,"”{}[\]]*))/gs;
 const STRING_OR_BRACE = /"(?:[^"\\]|\\.)*"|[{}]/gs;
-const MOST_STARTS = 20;
+const MAX_STARTS = 20;
 
 // Null if the text holds no verdict.
 export function readVerdict(text) {
@@ -71,7 +71,7 @@ function bareFields(text) {
 
 function* objectsIn(answer) {
   const text = answer.trimStart().startsWith("<think>") ? answer.split("</think>").at(-1) : answer;
-  for (let tries = 0, start = text.indexOf("{"); start >= 0 && tries < MOST_STARTS; tries++) {
+  for (let tries = 0, start = text.indexOf("{"); start >= 0 && tries < MAX_STARTS; tries++) {
     const source = upToClosingBrace(text.slice(start));
     const whole = parsed(source);
     yield* whole ? [whole] : mended(source);

@@ -98,7 +98,7 @@ def test_changing_the_password_needs_the_old_one(site, user):
 
 
 def test_one_address_may_try_only_so_many_names_a_minute(db, client, monkeypatch):
-    monkeypatch.setattr("apps.accounts.pages.SIGN_INS_A_MINUTE", 2)
+    monkeypatch.setattr("apps.accounts.views.SIGN_INS_A_MINUTE", 2)
     tries = [client.post("/login", {"username": name, "password": "guess"}) for name in "abc"]
     assert [each.status_code for each in tries] == [200, 200, 429]
 

@@ -9,7 +9,11 @@ from apps.core.markdown import render
 from apps.core.quoting import quoted, spreadsheet_cell
 
 PIECES = [
-    *("<script>", "</code>", "<img src=x onerror=a>", "[a](javascript:b)", "![a](http://x/y)"),
+    "<script>",
+    "</code>",
+    "<img src=x onerror=a>",
+    "[a](javascript:b)",
+    "![a](http://x/y)",
     *("$", "$$", r"\(", r"\)", r"\text{", "}", r"\href{javascript:a}{b}", "```", "\n", '"', "|"),
 ]
 

@@ -24,7 +24,7 @@ from apps.providers.types import Message, Usage
 from apps.quotas.counters import to_dollars
 from apps.quotas.models import Counter, Quota
 from apps.quotas.refusals import OverQuota
-from apps.quotas.standing import standing_of
+from apps.quotas.usage import usage_of
 
 CALL = Call("greeting", "Greet.", [Message("user", "Hello")], max_tokens=1000)
 
@@ -39,7 +39,7 @@ def greet(user, **options):
 
 
 def used(user):
-    return standing_of(user, "generations").daily_used
+    return usage_of(user, "generations").daily_used
 
 
 @pytest.fixture
@@ -93,7 +93,7 @@ def test_an_invalid_answer_is_paid_for_but_neither_cached_nor_counted(user, gree
     greeter.answers({"words": 5}, about="words")
     with pytest.raises(Unusable):
         greet(user)
-    assert used(user) == 0 and standing_of(user, "generations").month_cost > 0
+    assert used(user) == 0 and usage_of(user, "generations").month_cost > 0
     assert not greet(user).cached
 
 
@@ -121,7 +121,7 @@ def test_every_kind_of_token_is_billed_once(user, vendors, vendor):
 
     expected = Decimal(2000 + 2000 + 1000 + 10 * usage.reasoning) / 10**6
     assert greet(user, fresh=True).cost_usd == expected
-    assert standing_of(user, "generations").month_cost == expected + listed.cost_usd
+    assert usage_of(user, "generations").month_cost == expected + listed.cost_usd
     assert {row.tokens_used for row in Generation.objects.all()} == {usage.total}
 
 
@@ -142,7 +142,7 @@ def test_a_call_that_spans_the_months_end_is_billed_to_the_month_it_began_in(use
     with time_machine.travel(datetime(2027, 3, 31, 23, tzinfo=UTC)) as clock:
         provider.answers(lambda _: clock.shift(3600) or {"words": "Hi"}, about="words")
         greet(user)
-        assert standing_of(user, "generations").month_cost == used(user) == 0
+        assert usage_of(user, "generations").month_cost == used(user) == 0
     march = Counter.objects.get(meter="money")
     assert "2027-03" in march.key and march.used > 0 and march.held == 0
 

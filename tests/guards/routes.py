@@ -1,157 +1,16 @@
-"""Who may use each route. A route that is missing here fails `test_access.py`.
-
-A name in braces is one of the things in a `World`. `*` stands for every route with that start.
-"""
+"""Every route with who may use it. One that no area lists fails `test_access.py`."""
 
 import re
 from dataclasses import dataclass
-from enum import Enum
 from functools import cache
 
 from django.urls import get_resolver
 
+from tests.guards.access import Access
+from tests.guards.areas import AREAS
 
-class Access(Enum):
-    PUBLIC = "anyone"
-    LINK = "whoever has the secret link"
-    SIGNED_IN = "any user, who sees only what is theirs"
-    OWNED = "the owner of the object"
-    ORGANIZATION = "an owner of an organization, who sees only that one"
-    ORGANIZATIONS_OBJECT = "an owner of the organization that has the object"
-    STAFF = "staff"
-    SUPERUSER = "superusers"
-    METRICS = "whoever has the metrics token"
-
-
-def under(start, endings):
-    return [start + ending.removeprefix("~") for ending in endings.split()]
-
-
-# `~` is the start itself.
-EVENT_FILES = "/card.pdf /preview.jpg /event.ics /qr.png"
 TABLE = {
-    Access.PUBLIC: under(
-        "/",
-        """healthz readyz login logout language admin/login/ api/schema api/docs
-        private/ private/session-prompts.json""",
-    ),
-    Access.LINK: [
-        "/join/{invite_code}",
-        "/reset/{reset_user}/{reset_code}",
-        *under("/i/{household_code}", f"~ /photos/{{photo}} {EVENT_FILES}"),
-    ],
-    Access.SIGNED_IN: [
-        *under(
-            "/",
-            """~ admin/logout/ welcome questionnaire projects/new review progress jobs
-            events events/new chats chats/imports/new chats/imports/upload private/import""",
-        ),
-        *under(
-            "/settings",
-            """/account /account/password /tokens /usage /models /models/choice
-            /data /data/export /data/download /data/delete""",
-        ),
-        *under("/settings/models/{provider}", "/save /test /remove-key"),
-        *under(
-            "/api",
-            """/me /me/export /me/delete /tokens /profile /prompts /providers /jobs /projects
-            /sessions /imports /conversations /reviews /reviews/queue /progress /grade /events
-            /private/import /vision/analyze""",
-        ),
-        *under("/api/providers/{provider}", "~ /key /test /connect"),
-        *under(
-            "/api/ai-generation", "/quota /history /stats /generate /generate-from-design /modify"
-        ),
-    ],
-    Access.OWNED: [
-        "/settings/tokens/{token}/revoke",
-        "/api/tokens/{token}",
-        "/api/ai-generation/history/{generation}",
-        *under("/jobs/{job}", "~ /progress /cancel /retry"),
-        *under("/api/jobs/{job}", "~ /cancel /retry"),
-        # Projects and their tabs
-        "/review/{project}",
-        *under(
-            "/projects/{project}",
-            """~ /edit /delete /sessions /syllabus /syllabus/draft /materials /materials/upload
-            /cards /cards/new /cards/import /cards/suggest /cards/accept /cards.apkg /cards.txt
-            /practice /practice/new /practice/generate /practice/guide /guide.{extension}
-            /pronunciation /pronunciation/phrase /pronunciation/attempt
-            /mastery /mastery/evidence""",
-        ),
-        *under(
-            "/api/projects/{project}",
-            """~ /notes /syllabus /syllabus/draft /materials /passages /plan
-            /cards /cards/generate /cards/vocabulary /cards/import /cards/decide
-            /cards.apkg /cards.txt /questions /questions/generate /tests /guide /guide.{extension}
-            /pronunciation /pronunciation/phrase /mastery /mastery/evidence""",
-        ),
-        # Sessions
-        *under("/sessions/{session}", "~ /changes /end /switch /next-cycle /export /delete"),
-        *under(
-            "/api/sessions/{session}",
-            """~ /open /message /message/stream /retry /retry/stream /stream /stop /messages
-            /export /rate /end /next-cycle /switch /switch-recommendation""",
-        ),
-        # Materials and chats
-        *under(
-            "/materials/{material}",
-            "/pages/{number} /pages/{number}/picture /download /read /delete",
-        ),
-        *under("/api/materials/{material}", "~ /passages /read"),
-        *under("/chats/imports/{import}", "~ /pick /discard /preview/{candidate}"),
-        *under("/api/imports/{import}", "~ /conversations /keep"),
-        *under(
-            "/chats/{conversation}", "~ /messages /analyse /chunks/{number}/retry /start /delete"
-        ),
-        *under(
-            "/api/conversations/{conversation}",
-            "~ /messages /estimate /analysis /chunks/{number}/retry /start",
-        ),
-        # Cards and tests
-        "/cards/from/{kind}/{conversation}",
-        *under("/cards/{card}", "~ /accept /reject /pause /delete"),
-        *under("/api/cards/{card}", "~ /answer"),
-        *under("/api/reviews/{review}", "/rate /appeal /undo"),
-        *under("/questions/{question}", "~ /delete"),
-        "/api/questions/{question}",
-        *under("/tests/{test}", "~ /delete /cards"),
-        *under("/api/tests/{test}", "~ /submit /cards"),
-        "/test-answers/{answer}",
-        *under("/api/test-answers/{answer}", "/appeal /mark"),
-        # Events
-        *under(
-            "/events/{event}",
-            f"""~ /details /delete /photos /photos/{{photo}} /words /design /colours /preview
-            /versions /versions/{{number}} /publish /share /guests /guests/import /guests/export
-            {EVENT_FILES}""",
-        ),
-        *under("/events/{event}/guests/{household}", f"~ /sent {EVENT_FILES}"),
-        *under(
-            "/api/events/{event}",
-            f"""~ /invitation /publish /photos /photos/{{photo}} /versions
-            /guests /guests/import /guests/export /guests/totals {EVENT_FILES}""",
-        ),
-        *under("/api/events/{event}/versions/{number}", "~ /compare/{number} /restore"),
-        *under("/api/events/{event}/guests/{household}", f"~ /renew-link {EVENT_FILES}"),
-    ],
-    Access.ORGANIZATION: [
-        *under("/settings/organization", "~ /caps /invites"),
-        *under("/api/organization", "~ /stats /members /invites"),
-    ],
-    Access.ORGANIZATIONS_OBJECT: [
-        *under(
-            "/settings/organization",
-            "/members/{member} /invites/{invite}/revoke /invites/{invite}/qr",
-        ),
-        *under("/api/organization", "/members/{member} /invites/{invite} /invites/{invite}/qr"),
-    ],
-    Access.STAFF: ["/admin/*"],
-    Access.SUPERUSER: [
-        *under("/settings/models", "/local/download /{provider}/address"),
-        *under("/api/providers", "/local/download /{provider}/address"),
-    ],
-    Access.METRICS: ["/metrics"],
+    access: [route for area in AREAS for route in area.ROUTES.get(access, ())] for access in Access
 }
 IN_MIDDLEWARE = {"/healthz", "/readyz", "/metrics"}
 METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")

@@ -10,9 +10,9 @@ from django.db.models import FileField
 
 from apps.accounts.models import Owned
 from apps.invitations.models import Photo
+from tests.guards.inputs import marked, picture
 from tests.guards.routes import TABLE, Access, classified, routes, served
 from tests.guards.snapshot import snapshot
-from tests.guards.world import marked, picture
 
 SIGN_IN = "sent to sign in"
 NOT_OWNERS = {Access.ORGANIZATION: 403, Access.ORGANIZATIONS_OBJECT: 404}

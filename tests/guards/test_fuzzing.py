@@ -169,9 +169,34 @@ def odd_versions(fields):
 
 # What pages read from links and buttons, and not from a form's fields.
 LOOSE = [
-    *("page", "q", "status", "next", "subtopic", "passage", "show", "version", "with", "base"),
-    *("open", "scope", "more", "seen", "lang", "cursor", "limit", "meter", "project_id", "project"),
-    *("preview", "action", "chat", "shown", "change", "verdict", "list", "recent"),
+    "page",
+    "q",
+    "status",
+    "next",
+    "subtopic",
+    "passage",
+    "show",
+    "version",
+    "with",
+    "base",
+    "open",
+    "scope",
+    "more",
+    "seen",
+    "lang",
+    "cursor",
+    "limit",
+    "meter",
+    "project_id",
+    "project",
+    "preview",
+    "action",
+    "chat",
+    "shown",
+    "change",
+    "verdict",
+    "list",
+    "recent",
 ]
 
 

@@ -6,7 +6,8 @@ import pytest
 from django.db import connection
 from django.db.models.signals import post_delete
 
-from apps.invitations import events, versions
+from apps.invitations.events import editing
+from apps.invitations.studio import versions
 from apps.jobs.models import Job
 from apps.projects.models import Project, Subtopic
 from apps.projects.syllabus import replace_syllabus
@@ -29,7 +30,7 @@ def test_a_form_that_would_undo_a_later_change_is_refused_once(name, site, house
     url, change = {
         "details": (
             f"{home}/details",
-            lambda: events.update_event(event, {"hotels": [{"name": "Sol"}]}),
+            lambda: editing.update_event(event, {"hotels": [{"name": "Sol"}]}),
         ),
         "words": (f"{home}/words", lambda: versions.set_locks(event, ["hero"])),
         "household": (f"{home}/guests/{household.pk}", lambda: event.households.update(passes=9)),

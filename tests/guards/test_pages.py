@@ -5,8 +5,8 @@ from urllib.parse import quote
 
 from apps.accounts.models import User
 from apps.invitations.models import Event
+from tests.guards.inputs import marked
 from tests.guards.routes import Access, routes
-from tests.guards.world import marked
 
 MORE_VIEWS = [
     "/projects/{project}/materials?q={word}",

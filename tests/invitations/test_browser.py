@@ -2,8 +2,8 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from apps.invitations import versions
 from apps.invitations.choices import Template
+from apps.invitations.studio import versions
 from apps.invitations.theme import ROLES
 from tests.fixtures.browser import assert_accessible, wait_for_jobs
 from tests.fixtures.invitations import EVERYTHING, NEXT_YEAR

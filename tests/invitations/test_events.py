@@ -1,8 +1,8 @@
 import pytest
 from django.core.files.storage import default_storage
 
-from apps.invitations import photos
-from apps.invitations.events import LISTS
+from apps.invitations.events import photos
+from apps.invitations.events.editing import LISTS
 from apps.invitations.models import Event
 from apps.invitations.personal import personal_data
 from tests.fixtures.invitations import EVERYTHING, START

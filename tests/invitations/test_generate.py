@@ -4,10 +4,10 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from apps.invitations import versions
-from apps.invitations.events import update_event
+from apps.invitations.events.editing import update_event
 from apps.invitations.models import Photo
 from apps.invitations.sections import sections_for
+from apps.invitations.studio import versions
 from apps.jobs.models import Job
 from tests.fixtures.invitations import NEXT_YEAR, START
 from tests.fixtures.people import api_as

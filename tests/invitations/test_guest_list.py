@@ -95,10 +95,20 @@ def test_other_headings_and_spellings_give_the_same_household(text):
 @pytest.mark.parametrize(
     "row",
     [
-        *("Total confirmados,,2", "TOTAL DE LUGARES,,2", "Total de asistentes,,2", "Total,1,2"),
-        *("Total number of guests,,2", "Summe Personen,,2", "Gesamtzahl Gäste,,2", ",Total:,2"),
-        *("Pases totales,,2", "Gäste insgesamt,,2", "Total pendientes,,1", "1 households,,2"),
-        *("Total de familias: 1,,", "Lugares disponibles,,15"),
+        "Total confirmados,,2",
+        "TOTAL DE LUGARES,,2",
+        "Total de asistentes,,2",
+        "Total,1,2",
+        "Total number of guests,,2",
+        "Summe Personen,,2",
+        "Gesamtzahl Gäste,,2",
+        ",Total:,2",
+        "Pases totales,,2",
+        "Gäste insgesamt,,2",
+        "Total pendientes,,1",
+        "1 households,,2",
+        "Total de familias: 1,,",
+        "Lugares disponibles,,15",
     ],
 )
 def test_a_row_of_totals_is_no_household_however_it_is_worded(row):

@@ -13,14 +13,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image
 
-from apps.invitations import photos, versions
 from apps.invitations.choices import FontPair, Template
-from apps.invitations.events import update_event
+from apps.invitations.events import photos
+from apps.invitations.events.editing import update_event
 from apps.invitations.guests.households import totals
-from apps.invitations.masthead import masthead
 from apps.invitations.models import Event
 from apps.invitations.placeholders import with_built_in
+from apps.invitations.public.masthead import masthead
 from apps.invitations.sections import paths_of
+from apps.invitations.studio import versions
 from apps.invitations.theme import ROLES, inks_of
 from apps.vision.colour import contrast
 from apps.vision.fonts import PAIRS, PRINT_FONTS

@@ -118,7 +118,7 @@ def test_a_dead_neighbours_job_need_not_wait_for_its_lease(submit, settings):
 
 def test_a_job_submitted_while_the_broker_is_down_is_sent_later(submit, monkeypatch, run_jobs):
     with monkeypatch.context() as down:
-        down.setattr("config.celery.publish", None)
+        down.setattr("apps.jobs.celery.publish", None)
         job = submit(lambda run: None)
     sweep()
     run_jobs()

@@ -11,7 +11,7 @@ from apps.materials import reading
 from apps.materials.models import Material, Passage, Term
 from apps.materials.personal import personal_data
 from apps.materials.search import search
-from apps.materials.splitting import LONGEST, pieces_of_text, spans
+from apps.materials.splitting import MAX_LENGTH, pieces_of_text, spans
 from apps.quotas.models import Plan
 from tests.fixtures.people import api_as, site_as
 from tests.support.pdfs import SCAN, pdf_of
@@ -55,7 +55,7 @@ def test_passages_know_their_page(add_file):
     )
     assert (material.title, material.page_count, material.pages_without_text) == ("Biology", 2, [])
     assert [page for page, _text in pages(material)] == [1, 2, 2, 2]
-    assert all(text.endswith(".") and len(text) <= LONGEST for _page, text in pages(material))
+    assert all(text.endswith(".") and len(text) <= MAX_LENGTH for _page, text in pages(material))
     assert material.text().count("Mitochondria") == 40
 
 
@@ -153,7 +153,7 @@ def test_only_the_pages_that_failed_are_read_again(api, add_file, provider, run_
 
 
 def test_a_long_scan_waits_for_consent(site, project, add_file, provider, monkeypatch):
-    monkeypatch.setattr(reading, "MOST_SCANS_UNASKED", 1)
+    monkeypatch.setattr(reading, "MAX_SCANS_UNASKED", 1)
     add_file("Book.pdf", pdf_of(SCAN, SCAN))
     assert provider.requests == []
     assert "estimated cost: $0.0" in site.get(f"/projects/{project.pk}/materials").text

@@ -9,7 +9,7 @@ from zipfile import ZipFile
 import pytest
 from cryptography.fernet import Fernet
 
-from config.secrets import new_secret
+from apps.core.secrets import new_secret
 from tests.fixtures.learning import Learner, verdict
 from tests.support import drills
 

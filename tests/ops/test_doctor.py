@@ -4,11 +4,11 @@ import pytest
 from django.core.checks import run_checks
 from django.core.management import CommandError, call_command
 
+from apps.core.secrets import new_secret
 from apps.generations.models import Generation
 from apps.providers import editing
-from apps.providers.chain import Source
+from apps.providers.credentials import Source
 from apps.providers.registry import provider_named
-from config.secrets import new_secret
 from tests.fixtures.redis import free_port
 
 

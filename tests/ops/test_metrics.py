@@ -1,7 +1,7 @@
 import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
-from apps.ops import traffic
+from apps.ops import request_counts
 from tests.fixtures.learning import eventually, verdict
 
 SCRAPER = {"Authorization": "Bearer scraper"}
@@ -27,7 +27,7 @@ def test_they_agree_with_the_requests_and_the_ledger(learner, provider, settings
         )
 
     settings.METRICS_TOKEN = "scraper"
-    traffic._counts.clear()
+    request_counts._counts.clear()
     provider.answers(verdict())
     learner.send("Hello")
 

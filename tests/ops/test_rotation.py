@@ -2,10 +2,10 @@ import pytest
 from cryptography.fernet import Fernet
 from django.core.management import CommandError, call_command
 
-from apps.ops.rotation import rotate_key
+from apps.core.secrets import new_secret, write_secret
+from apps.ops.key_rotation import rotate_key
 from apps.providers import keys
 from apps.providers.models import Connection
-from config.secrets import new_secret, write_secret
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ import pytest
 import redis
 from prometheus_client.parser import text_string_to_metric_families
 
-from config.secrets import new_secret
+from apps.core.secrets import new_secret
 from tests.fixtures.learning import Learner, verdict
 from tests.fixtures.redis import RedisServer
 from tests.support import drills
@@ -187,7 +187,7 @@ def test_a_task_delivered_twice_runs_once_under_its_request_id(cluster, pair, pr
     job_id = drills.start_analysis(here, chunks=5)
     until(lambda: len(drills.times_asked(provider)) == 3)
 
-    again = f"from config.celery import publish\nfor n in [*range({job_id + 6})] * 2: publish(n)"
+    again = f"from apps.jobs.celery import publish\nfor n in [*range({job_id + 6})] * 2: publish(n)"
     cluster.site.python(again)
     with redis.Redis.from_url(cluster.redis.url) as client:
         until(lambda: not client.llen("peldano"))

@@ -4,7 +4,7 @@ from django.test.utils import CaptureQueriesContext
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.prompts.changes import changes
+from apps.prompts.diff import changes
 from apps.prompts.editing import put_in_force
 from apps.prompts.library import prompt
 from apps.prompts.models import Edit, Prompt

@@ -118,7 +118,7 @@ def test_processes_share_the_state_and_the_one_trial(redis_server, settings, clo
 
 
 def test_it_goes_on_without_redis_and_returns_to_it(redis_server, settings, monkeypatch):
-    monkeypatch.setattr(breaker, "RETRY_REDIS_AFTER", 0)
+    monkeypatch.setattr("apps.core.redis_backoff.RETRY_AFTER_SECONDS", 0)
     settings.REDIS_URL = redis_server.url
     calls(True)
     redis_server.stop()

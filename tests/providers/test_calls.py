@@ -13,7 +13,7 @@ from apps.providers import calls
 from apps.providers.errors import ProviderError, failure_of, seconds_to_wait
 from apps.providers.plugins.base import alternating
 from apps.providers.routes import routes_from
-from apps.providers.stall import StallTimer
+from apps.providers.stall_timer import StallTimer
 from apps.providers.types import Message, Request, Route, Usage
 from tests.support.asking import ask
 

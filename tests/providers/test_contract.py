@@ -12,7 +12,7 @@ from pydantic import BaseModel, Field
 
 from apps.core import loop
 from apps.providers import calls
-from apps.providers.chain import in_force
+from apps.providers.credentials import in_force
 from apps.providers.errors import Failure
 from apps.providers.plugins.openai import ChatReader
 from apps.providers.registry import BUILT_IN, plugins, providers
@@ -258,9 +258,17 @@ def test_many_streams_are_open_at_once_each_on_its_own_key(script, question):
 
 def test_ambient_variables_have_no_effect(script, question, name, monkeypatch):
     for variable in (
-        *("OPENAI_API_KEY", "OPENAI_ADMIN_KEY", "OPENAI_ORG_ID", "OPENAI_PROJECT_ID"),
-        *("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "ANTHROPIC_PROFILE"),
-        *("GOOGLE_API_KEY", "GEMINI_API_KEY", "GOOGLE_GENAI_API_VERSION", "GOOGLE_CLOUD_PROJECT"),
+        "OPENAI_API_KEY",
+        "OPENAI_ADMIN_KEY",
+        "OPENAI_ORG_ID",
+        "OPENAI_PROJECT_ID",
+        "ANTHROPIC_API_KEY",
+        "ANTHROPIC_AUTH_TOKEN",
+        "ANTHROPIC_PROFILE",
+        "GOOGLE_API_KEY",
+        "GEMINI_API_KEY",
+        "GOOGLE_GENAI_API_VERSION",
+        "GOOGLE_CLOUD_PROJECT",
     ):
         monkeypatch.setenv(variable, "ambient")
     for variable in ("OPENAI_BASE_URL", "ANTHROPIC_BASE_URL", "GOOGLE_GEMINI_BASE_URL"):

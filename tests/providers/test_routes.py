@@ -3,7 +3,7 @@ from cryptography.fernet import Fernet
 
 from apps.core.errors import AppError, Conflict, Forbidden
 from apps.providers import editing, keys
-from apps.providers.chain import Source
+from apps.providers.credentials import Source
 from apps.providers.errors import NoProvider
 from apps.providers.models import Connection, ListedModel
 from apps.providers.registry import provider_named

@@ -12,7 +12,7 @@ from apps.quotas.limits import limits_for
 from apps.quotas.models import Plan, Quota
 from apps.quotas.refusals import OverQuota
 from apps.quotas.reserve import reserve, settle
-from apps.quotas.standing import standing_of
+from apps.quotas.usage import usage_of
 
 
 def limit(user, **limits):
@@ -53,7 +53,7 @@ def test_three_plans_are_shipped_and_standard_is_the_default(user):
 def test_racing_requests_take_exactly_the_limit(user):
     limit(user, daily_turns=50)
     assert race(lambda: take(user), 200) == 50
-    standing = standing_of(user, "turns")
+    standing = usage_of(user, "turns")
     assert (standing.daily_used, standing.monthly_used) == (50, 50)
 
 
@@ -84,8 +84,8 @@ def test_one_member_cannot_drain_the_class(user, make_user):
     with pytest.raises(OverQuota):
         take(user)
     take(make_user("ben"))
-    assert standing_of(user, "turns").daily_used == 2
-    assert standing_of(user, "turns").remaining == 0
+    assert usage_of(user, "turns").daily_used == 2
+    assert usage_of(user, "turns").remaining == 0
 
 
 def test_the_day_ends_at_midnight_utc_and_the_month_goes_on(user):
@@ -94,7 +94,7 @@ def test_the_day_ends_at_midnight_utc_and_the_month_goes_on(user):
         take(user)
     with at(2027, 3, 10, 0, 0, 1):
         take(user)
-        assert standing_of(user, "turns").monthly_used == 2
+        assert usage_of(user, "turns").monthly_used == 2
 
 
 def test_a_refund_across_the_months_end_goes_to_the_month_that_gave_it(user):
@@ -104,9 +104,9 @@ def test_a_refund_across_the_months_end_goes_to_the_month_that_gave_it(user):
         take(user)
         for _ in range(2):
             settle(spanning.pk, keep=False)
-        assert standing_of(user, "turns").monthly_used == 1
+        assert usage_of(user, "turns").monthly_used == 1
     with at(2027, 3, 31, 23, 59, 55):
-        assert standing_of(user, "turns").monthly_used == 0
+        assert usage_of(user, "turns").monthly_used == 0
 
 
 def test_who_has_no_limits(user, make_user, settings):

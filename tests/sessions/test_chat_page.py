@@ -3,7 +3,7 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from apps.sessions.lessons import start_session
+from apps.sessions.lifecycle import start_session
 from apps.sessions.models import Message, Rating
 from tests.fixtures.browser import assert_accessible, second_click
 from tests.fixtures.learning import transition, verdict

@@ -3,7 +3,7 @@ import pytest
 from apps.projects.models import ChatBriefing, Note
 from apps.projects.notes import add_notes
 from apps.projects.profile import answer_questionnaire, record_recall
-from apps.sessions.lessons import start_session
+from apps.sessions.lifecycle import start_session
 from apps.sessions.models import Message, Session
 from tests.fixtures.people import api_as
 

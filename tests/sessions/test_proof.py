@@ -2,8 +2,8 @@ import pytest
 
 from apps.core.choices import Step
 from apps.providers.types import Message
-from apps.sessions.composing import Lesson
 from apps.sessions.models import Turn
+from apps.sessions.prompting import Lesson
 from apps.sessions.proof import is_refuted
 from tests.fixtures.learning import verdict
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from apps.core.choices import Step
 from apps.providers.types import Message
-from apps.sessions import composing
+from apps.sessions import prompting
 from apps.sessions.steps import completes_cycle, next_step
 from apps.sessions.transition import Transition, read_transition
 from apps.sessions.verdict import Verdict, earned_evidence, read_verdict
@@ -95,6 +95,6 @@ def test_evidence_must_be_in_the_message(quote, message, earned):
 @given(st.lists(st.integers(1, 20_000), min_size=1, max_size=60))
 def test_history_is_bounded_and_ends_with_the_last_message(lengths):
     history = [Message("user", "x" * length) for length in lengths]
-    kept = composing.bounded(history)
-    assert kept == history[-len(kept) :] and len(kept) <= composing.HISTORY_MESSAGES
-    assert sum(len(message.content) for message in kept) <= composing.HISTORY_CHARACTERS
+    kept = prompting.bounded(history)
+    assert kept == history[-len(kept) :] and len(kept) <= prompting.HISTORY_MESSAGES
+    assert sum(len(message.content) for message in kept) <= prompting.HISTORY_CHARACTERS

@@ -44,7 +44,7 @@ def test_the_stream_is_start_chunks_and_done(learner, provider):
 
 
 def test_under_load_tokens_travel_together_and_none_is_lost(learner, provider, monkeypatch):
-    monkeypatch.setattr("apps.providers.beat.BUSY", 1)
+    monkeypatch.setattr("apps.providers.stream_batching.BUSY", 1)
     provider.replies(text := " ".join(map(str, range(200))), pace=0.001)
     chunks = [data["delta"] for name, data in learner.events("open") if name == "chunk"]
     assert "".join(chunks) == text and len(chunks) < 200

@@ -96,7 +96,7 @@ def test_a_byte_order_mark_and_what_no_database_stores_do_not_stop_it(api):
 
 
 def test_too_many_messages_are_refused_before_any_is_stored(api, monkeypatch):
-    monkeypatch.setattr(importing, "MOST_MESSAGES", 2)
+    monkeypatch.setattr(importing, "MAX_MESSAGES", 2)
     assert bring(api, export_of("One", "Two", "Three")).status_code == 413
     assert not Project.objects.exists()
 

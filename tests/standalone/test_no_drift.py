@@ -13,7 +13,7 @@ from apps.projects.notes import add_notes
 from apps.prompts.models import Prompt
 from apps.providers.errors import failure_of
 from apps.providers.types import Message
-from apps.sessions import composing
+from apps.sessions import prompting
 from apps.sessions.context import lesson_of
 from apps.sessions.models import Rating, Session
 from apps.sessions.steps import next_step
@@ -68,7 +68,7 @@ def test_python_composes_the_prompt(case, overrides, user):
     project = Project.objects.create(owner=user, **case["project"])
     add_notes(project, "mistake", case["mistakes"], "session:1")
     lesson = lesson_of(Session.objects.create(owner=user, project=project, **case["session"]))
-    assert composing.system_prompt(lesson, composing.prompts_for(lesson)) == case["system_prompt"]
+    assert prompting.system_prompt(lesson, prompting.prompts_for(lesson)) == case["system_prompt"]
 
 
 @each("ratings")
@@ -125,16 +125,16 @@ def test_both_compose_the_same_three_calls_for_every_cell_and_a_long_history(tab
     long = [Message(("assistant", "user")[n % 2], f"{n}🙂" * 90 * n) for n in range(30)]
     known = {"topic": "Fractions", "goal": "Pass", "subtopic": "Sums"}
     lessons = [
-        composing.Lesson(method, step, lang, known, short)
+        prompting.Lesson(method, step, lang, known, short)
         for method, step, lang in product(Method.values, Step, Language.values)
-    ] + [composing.Lesson("deductive", Step.REPEAT, "en", known, long)]
+    ] + [prompting.Lesson("deductive", Step.REPEAT, "en", known, long)]
 
     def calls(lesson):
-        prompts = composing.prompts_for(lesson)
+        prompts = prompting.prompts_for(lesson)
         made = [
-            composing.reply_call(lesson, prompts, opening=lesson.step == Step.INPUT),
-            composing.evaluator_call(lesson, prompts),
-            composing.transition_call(lesson, prompts, ""),
+            prompting.reply_call(lesson, prompts, opening=lesson.step == Step.INPUT),
+            prompting.evaluator_call(lesson, prompts),
+            prompting.transition_call(lesson, prompts, ""),
         ]
         return [[c.system, [[m.role, m.content] for m in c.messages], c.max_tokens] for c in made]
 

@@ -10,7 +10,7 @@ from apps.generations.models import Generation
 from apps.providers.types import Usage
 from tests.fixtures.learning import verdict
 
-TYPED = Path(__file__).parent / "data" / "typed-answers.jsonl"
+TYPED = Path(__file__).parent / "../grading/data/typed-answers.jsonl"
 
 
 def short_answer(answer, label):

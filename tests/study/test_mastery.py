@@ -89,7 +89,6 @@ def test_the_map_takes_no_more_steps_for_more_cards_and_reviews(project, make_ca
         clock(days=2)
         for number, card in enumerate(cards):
             review(card.pk, "7" if number % 3 else "8")
-        mastery_map(project)  # the first run prepares its statements
         steps = []
         connection.connection.set_progress_handler(lambda: steps.append(1), 1)
         mastery_map(project)

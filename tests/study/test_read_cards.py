@@ -98,7 +98,7 @@ def test_the_sides_are_those_that_their_author_meant(data, first):
     ],
 )
 def test_a_file_that_cannot_be_read_is_refused_with_its_cause(data, code, monkeypatch):
-    monkeypatch.setattr(table, "MOST_CARDS", 5)
+    monkeypatch.setattr(table, "MAX_CARDS", 5)
     with pytest.raises(AppError) as refused:
         read_cards(data)
     assert refused.value.code == code

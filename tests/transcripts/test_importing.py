@@ -7,7 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
-from apps.jobs.sweep import keep_house
+from apps.jobs.sweep import housekeeping
 from apps.transcripts import importing, staging
 from apps.transcripts.models import ChatImport, Conversation, Message
 from apps.transcripts.personal import personal_data
@@ -124,10 +124,10 @@ def test_an_interrupted_import_starts_afresh(api, upload, run_jobs):
 def test_chats_that_nobody_picks_expire(upload, import_chat):
     kept = import_chat("Hello", title="Kept")
     upload(EXPORT)
-    keep_house()
+    housekeeping()
     assert Conversation.with_candidates.count() == 3
     with time_machine.travel(timezone.now() + importing.TIME_TO_PICK + timedelta(hours=1)):
-        keep_house()
+        housekeeping()
     assert Conversation.with_candidates.get() == kept
 
 

@@ -236,8 +236,11 @@ def test_labels_are_read_however_they_are_dressed(user, assistant):
 @pytest.mark.parametrize(
     "line",
     [
-        *("Jan 18, 2026, 12:20 PM", "2026-01-18T12:20:08Z", "18 de enero de 2026, 12:20"),
-        *("Thought for a couple of seconds", "Pensado durante unos segundos"),
+        "Jan 18, 2026, 12:20 PM",
+        "2026-01-18T12:20:08Z",
+        "18 de enero de 2026, 12:20",
+        "Thought for a couple of seconds",
+        "Pensado durante unos segundos",
     ],
 )
 def test_a_date_or_thinking_time_below_a_label_is_not_what_was_said(line):

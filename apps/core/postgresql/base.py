@@ -12,23 +12,15 @@ from django.db.backends.postgresql import base
 from psycopg import OperationalError
 from psycopg_pool import PoolTimeout
 
-LONGEST_WAIT = 30  # seconds, while every connection is in use
+MAX_WAIT_SECONDS = 30  # seconds, while every connection is in use
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
-    # Not for every statement: one that the server binds may have only 65,535 parameters.
-    plans_once = False
-
-    def create_cursor(self, name: str | None = None) -> Any:
-        if self.plans_once and not name:
-            return base.ServerBindingCursor(self.connection)  # type: ignore[call-arg]
-        return super().create_cursor(name)
-
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
         pool: Any = self.pool
         if not pool:
             return super().get_new_connection(conn_params)
-        deadline, refusals = time.monotonic() + LONGEST_WAIT, _refusals(pool)
+        deadline, refusals = time.monotonic() + MAX_WAIT_SECONDS, _refusals(pool)
         while True:
             try:
                 connection = super().get_new_connection(conn_params)
@@ -40,14 +32,14 @@ class DatabaseWrapper(base.DatabaseWrapper):
                 continue
             try:
                 # A server that ends a connection says so, and a quiet one saves a round trip.
-                if _has_spoken(connection):
+                if _is_readable(connection):
                     pool.check_connection(connection)
                 return connection
             except OperationalError:
                 pool.putconn(connection)
 
 
-def _has_spoken(connection: Any) -> bool:
+def _is_readable(connection: Any) -> bool:
     with DefaultSelector() as selector:
         selector.register(connection, EVENT_READ)
         return bool(selector.select(0))

@@ -9,9 +9,9 @@ from collections.abc import Collection, Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 
+from apps.core.text import fold_in_place
 from apps.invitations.claims import amounts, dates, times
 from apps.invitations.claims.patterns import TAKEN, Match, Pattern, Readings
-from apps.invitations.numerals import fold
 
 _UNTIL = re.compile(r"\b(?:hasta(?: las?)?|until|till?|bis(?: um)?) $")
 _WITHOUT_A_CLOCK = re.compile(r"medi[oa] ?[dn]|noon|mid|mitt|.* para la")  # "al {time}" is wrong
@@ -35,7 +35,7 @@ class Claim:
 
 
 def claims_in(text: str) -> Iterator[Claim]:
-    rest = _NO_FACT.sub(lambda found: "~" * len(found[0]), fold(text))
+    rest = _NO_FACT.sub(lambda found: "~" * len(found[0]), fold_in_place(text))
     for pattern, read in _PATTERNS:
         for match in re.finditer(pattern, rest):
             start, end = match.span("it") if "it" in match.re.groupindex else match.span()
@@ -46,7 +46,9 @@ def claims_in(text: str) -> Iterator[Claim]:
 
 def backed_by(hosts_words: Iterable[str]) -> Readings:
     """All that the host's words may be taken to state."""
-    texts = (_WEEKLY.sub(r"\1", fold(words)) for words in hosts_words)  # "Tuesdays" names the day
+    texts = (
+        _WEEKLY.sub(r"\1", fold_in_place(words)) for words in hosts_words
+    )  # "Tuesdays" names the day
     given = {r for text in texts for claim in claims_in(text) for r in claim.readings}
     return given.union(*map(_implied_by, given))
 
@@ -70,10 +72,10 @@ def tied_to(
     hour = ("time", start.hour, start.minute) if isinstance(start, datetime) else None
     days = {"{date}": start} | ({"{deadline}": deadline} if deadline else {})
     for claim in sorted(claims_in(text), key=lambda claim: -claim.start):
-        written = fold(text[claim.start : claim.end])
+        written = fold_in_place(text[claim.start : claim.end])
         others = claim.readings - {hour}
         is_other = others and (
-            others.intersection(given) or _UNTIL.search(fold(text[: claim.start]))
+            others.intersection(given) or _UNTIL.search(fold_in_place(text[: claim.start]))
         )
         if hour in claim.readings and not is_other and not _WITHOUT_A_CLOCK.match(written):
             text = f"{text[: claim.start]}{{time}}{text[claim.end :]}"
@@ -90,7 +92,7 @@ def _day_as(placeholder: str, day: date, text: str, claim: Claim) -> str:
     year = re.match(r",? (?:del? )?(\d{4})\b", after)
     if year and int(year[1]) != day.year:
         return text
-    lead = re.search(rf"(?:\b{dates.WEEKDAY},? )?(?:\b(?:the|den) )?$", fold(before))
+    lead = re.search(rf"(?:\b{dates.WEEKDAY},? )?(?:\b(?:the|den) )?$", fold_in_place(before))
     before = before[: lead.start()] if lead else before
     return before + placeholder + after[year.end() if year else 0 :]
 

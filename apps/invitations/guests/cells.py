@@ -2,9 +2,10 @@
 
 import re
 
-from apps.invitations.numerals import NUMBERS, fold
+from apps.core.text import fold_in_place
+from apps.invitations.numerals import NUMBERS
 
-_LONGEST = 60
+_MAX_LENGTH = 60
 _WORDS = NUMBERS | {"un": 1, "eine": 1, "pareja": 2, "matrimonio": 2, "couple": 2, "paar": 2}
 _PEOPLE = (
     r"(?:adult\w*|nin[oa]s?|menor(?:es)?|bebes?|hij[oa]s?|person\w*|pases?|acompanantes?|people"
@@ -18,7 +19,7 @@ _ONE_NAME = re.compile(r"(?!no |not |por |tal |sin )[a-z]+(?: [a-z]+){1,2}")
 
 def count_in(cell: str) -> int | None:
     """Reads "4", "4.0", "4 pases", "cuatro" and "2 + 1 niño", but not "2 o 3"."""
-    words = fold(cell[:_LONGEST])
+    words = fold_in_place(cell[:_MAX_LENGTH])
     if re.fullmatch(r"[0-9](\.[0-9]+)?e\+?0?[01]", words) and float(words).is_integer():
         return int(float(words))
     if number := re.fullmatch(r"(?:x ?)?([-+]?[0-9]{1,6})(?:[.,]0{1,2})?(?: ?[a-z]+\.?)?", words):
@@ -30,7 +31,7 @@ def count_in(cell: str) -> int | None:
 
 def companions_in(cell: str) -> int | None:
     """A count, a yes or a no, or the companion's name."""
-    words = fold(cell[:_LONGEST])
+    words = fold_in_place(cell[:_MAX_LENGTH])
     if (count := count_in(cell)) is not None:
         return count
     if _NO.fullmatch(words):
@@ -39,12 +40,12 @@ def companions_in(cell: str) -> int | None:
 
 
 def may_be_phone(cell: str) -> bool:
-    return "@" not in cell and sum(map(str.isdecimal, cell[:_LONGEST])) >= 7
+    return "@" not in cell and sum(map(str.isdecimal, cell[:_MAX_LENGTH])) >= 7
 
 
 def phones_in(cell: str) -> list[str]:
     """The whole cell, then each of its parts: "55 1234 5678 (casa) / 33 1234 5678"."""
-    cell = cell[:_LONGEST]
+    cell = cell[:_MAX_LENGTH]
     if re.fullmatch(r"\d{1,3}(,\d{3})+", cell):  # formatted as a quantity
         return [cell.replace(",", "")]
     return [cell, *re.split(r"[/;\n]|, |\(?[^\W\d]{3,}\)?| [oy] | or ", cell)]

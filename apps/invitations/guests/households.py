@@ -9,13 +9,13 @@ from django.http import FileResponse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.core import cases
+from apps.core import case_insensitive
 from apps.core.downloads import csv_download, file_name
 from apps.core.errors import AppError
 from apps.invitations.guests.phones import international, region_of
-from apps.invitations.guests.sheets import MOST_ROWS
+from apps.invitations.guests.sheets import MAX_ROWS
 from apps.invitations.models import Event, Household, new_code
-from apps.invitations.versions import hold
+from apps.invitations.studio.versions import hold
 
 STANDINGS = {
     "coming": Q(attending__gt=0),
@@ -50,9 +50,9 @@ def save_household(event: Event, changes: dict[str, Any], pk: int | None = None)
 
 
 def check_room(households: int) -> None:
-    if households > MOST_ROWS:
+    if households > MAX_ROWS:
         detail = _("An event holds %(count)d households. Remove some before adding more.")
-        raise AppError("too_many_households", detail % {"count": MOST_ROWS})
+        raise AppError("too_many_households", detail % {"count": MAX_ROWS})
 
 
 def renew_link(household: Household) -> None:
@@ -67,7 +67,7 @@ def mark_sent(household: Household) -> None:
 
 def households_of(event: Event, standing: str = "", search: str = "") -> QuerySet[Household]:
     rows = event.households.filter(STANDINGS.get(standing, Q()))
-    return rows.filter(name__regex=cases.containing(search)).order_by("pk")
+    return rows.filter(name__regex=case_insensitive.containing(search)).order_by("pk")
 
 
 def totals(event: Event) -> dict[str, int]:

@@ -7,12 +7,12 @@ from typing import IO, Literal
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from apps.core.text import fold_in_place
 from apps.invitations.guests.households import check_room
 from apps.invitations.guests.phones import region_of
 from apps.invitations.guests.reading import Entry, GuestList, Problem, read_guest_list
 from apps.invitations.models import Event, Household
-from apps.invitations.numerals import fold
-from apps.invitations.versions import hold
+from apps.invitations.studio.versions import hold
 
 _ANY = "*"
 
@@ -43,14 +43,14 @@ def read_for(event: Event, file: IO[bytes]) -> GuestList:
 def plan_import(event: Event, guests: GuestList) -> Plan:
     """What importing would do. It stores nothing."""
     known = list(event.households.order_by("pk"))
-    names = {fold(household.name) for household in known}
+    names = {fold_in_place(household.name) for household in known}
     matches = _matches(guests.households, known)
     lines, problems = [], list(guests.row_problems)
     # With the name, since the numbers of rows repeat from sheet to sheet.
     doubtful = {(each["row"], each["name"]) for each in problems if each["field"] == "passes"}
     for index, (row, entry) in enumerate(zip(guests.rows, guests.households, strict=True)):
         household, name = matches.get(index), entry["name"]
-        if household is None and fold(name) in names:
+        if household is None and fold_in_place(name) in names:
             detail = _("A guest of this name is already listed, with other details. Both are kept.")
             problems.append(Problem(row=row, name=name, field="name", detail=detail))
         passes = entry["passes"]
@@ -92,7 +92,7 @@ def _matches(entries: list[Entry], known: list[Household]) -> dict[int, Househol
     """The same name, and the closest contact details: two Garcías may be two families."""
     filed: dict[tuple[str, ...], deque[Household]] = defaultdict(deque)
     for household in known:
-        name, phone, email = fold(household.name), household.phone, household.email.lower()
+        name, phone, email = fold_in_place(household.name), household.phone, household.email.lower()
         for contact in ((phone, email), (phone, _ANY), (_ANY, email), (_ANY, _ANY)):
             filed[name, *contact].append(household)
     searches = [_searches(entry) for entry in entries]
@@ -110,7 +110,11 @@ def _matches(entries: list[Entry], known: list[Household]) -> dict[int, Househol
 
 def _searches(entry: Entry) -> list[tuple[str, ...]]:
     """Best first: both details agree; the phone does; the email does; neither disagrees."""
-    name, phone, email = fold(entry["name"]), entry["phone"] or "", (entry["email"] or "").lower()
+    name, phone, email = (
+        fold_in_place(entry["name"]),
+        entry["phone"] or "",
+        (entry["email"] or "").lower(),
+    )
     return [
         (name, phone, email),
         (name, phone, _ANY) if phone else (),

@@ -2,9 +2,9 @@
 
 import re
 
-from apps.invitations.numerals import fold
+from apps.core.text import fold_in_place
 
-_LONGEST_HEADING = 60
+_MAX_HEADING_LENGTH = 60
 _NAME = r"nombres?|(full|first|guest|household)?names?|vorname|vor und nachname"
 # The first that matches decides, so "Teléfono del invitado" is a phone and no name.
 _HEADINGS = {
@@ -74,7 +74,7 @@ _CAPTION = re.compile(
 
 
 def words_of(cell: str) -> str:
-    return " ".join(re.findall(r"[a-z]+", fold(cell[:_LONGEST_HEADING])))
+    return " ".join(re.findall(r"[a-z]+", fold_in_place(cell[:_MAX_HEADING_LENGTH])))
 
 
 def meaning_of(cell: str) -> str | None:
@@ -82,7 +82,7 @@ def meaning_of(cell: str) -> str | None:
     is_a_family = re.fullmatch(r"famili[ae] (?!o |invitad|nombre).+|.+ family", words)
     if "@" in cell or is_a_family:
         return None
-    if re.fullmatch(r"(\+|plus ) ?1s?", cell[:_LONGEST_HEADING].lower()):
+    if re.fullmatch(r"(\+|plus ) ?1s?", cell[:_MAX_HEADING_LENGTH].lower()):
         return "companions"
     whole = _first_match(_INCLUDING.sub("", words))  # "Pases (incluye niños)" counts everyone
     return whole if whole in ("passes", "total", "guest") else _first_match(words)
@@ -122,7 +122,7 @@ def is_totals(cell: str) -> bool:
 
 def is_tally(name: str) -> bool:
     """In the place of a name only: in another column, "Confirmed" is a guest's answer."""
-    return bool(re.fullmatch(_TALLIES, fold(name[:_LONGEST_HEADING]).rstrip(": ")))
+    return bool(re.fullmatch(_TALLIES, fold_in_place(name[:_MAX_HEADING_LENGTH]).rstrip(": ")))
 
 
 def may_be_totals(cell: str) -> bool:
@@ -131,7 +131,7 @@ def may_be_totals(cell: str) -> bool:
 
 def is_caption(cell: str) -> bool:
     """What hosts write between the guests: "Lado de la novia", "Mesa 3", "Nota: …"."""
-    return bool(_CAPTION.match(fold(cell[:_LONGEST_HEADING])))
+    return bool(_CAPTION.match(fold_in_place(cell[:_MAX_HEADING_LENGTH])))
 
 
 def _as_total(cell: str) -> re.Match[str] | None:

@@ -10,15 +10,15 @@ from django.core.validators import validate_email
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
+from apps.core.text import fold_in_place
 from apps.invitations.guests.cells import companions_in, count_in, email_in, may_be_phone, phones_in
 from apps.invitations.guests.columns import Header, Rows, header_of, side_by_side, unread_counts
 from apps.invitations.guests.labels import is_caption, is_tally, is_totals, may_be_totals
 from apps.invitations.guests.phones import international, lost_digits
 from apps.invitations.guests.sheets import Table, tables_in
-from apps.invitations.models import MOST_PASSES
-from apps.invitations.numerals import fold
+from apps.invitations.models import MAX_PASSES
 
-_LONGEST_NAME, _LONGEST_EMAIL = 150, 254
+_MAX_NAME_LENGTH, _MAX_EMAIL_LENGTH = 150, 254
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f\u200b\u202a-\u202e\ufeff]")
 _NOTHING = re.compile(r"[-–—?.]*|n/?[ad]|null|none|#n/a|no tiene|sin (tel\w*|cel\w*|correo)|keine?")
 
@@ -113,7 +113,7 @@ class _Row:
         self.name = _one_line(" ".join(given + self._all("surname")))
         if not self._is_a_guest():
             return
-        if not any(map(str.isalnum, self.name)) or len(self.name) > _LONGEST_NAME:
+        if not any(map(str.isalnum, self.name)) or len(self.name) > _MAX_NAME_LENGTH:
             self._note("name", _("The name is missing or too long, so this row was left out."))
             return
         if self.found.has_passes and sum(map(bool, self.cells)) == 1 and is_caption(self.name):
@@ -123,7 +123,7 @@ class _Row:
         if passes is None:
             return
         entry = Entry(name=self.name, passes=passes, phone=self._phone(region), email=self._email())
-        identity = (fold(self.name), entry["phone"], entry["email"])
+        identity = (fold_in_place(self.name), entry["phone"], entry["email"])
         if identity in seen and (entry["phone"] or entry["email"] or seen[identity] != self.sheet):
             self._note(
                 "name", _("This household is already in the list, so this row was left out.")
@@ -161,7 +161,7 @@ class _Row:
         return [cell for cell in cells if not _NOTHING.fullmatch(cell.lower())]
 
     def _note(self, column: str, detail: str) -> None:
-        self.found.note(self.number, self.name[:_LONGEST_NAME], column, detail)
+        self.found.note(self.number, self.name[:_MAX_NAME_LENGTH], column, detail)
 
     def _counts(self) -> list[int | None]:
         if whole := self._all("passes") or self._all("total"):
@@ -184,9 +184,9 @@ class _Row:
         if not written or len(counts) < len(written):
             self._note("passes", _("The passes are missing or not a whole number, so it has 1."))
             return 1
-        if not 1 <= sum(counts) <= MOST_PASSES:
+        if not 1 <= sum(counts) <= MAX_PASSES:
             detail = _("A household has from 1 to %(count)d passes, so this row was left out.")
-            self._note("passes", detail % {"count": MOST_PASSES})
+            self._note("passes", detail % {"count": MAX_PASSES})
             return None
         return sum(counts)
 
@@ -207,7 +207,7 @@ class _Row:
 
     def _email(self) -> str | None:
         for cell in self._all("email"):
-            email = email_in(cell) if len(cell) <= _LONGEST_EMAIL else ""
+            email = email_in(cell) if len(cell) <= _MAX_EMAIL_LENGTH else ""
             try:
                 validate_email(email)
             except ValidationError:

@@ -13,13 +13,14 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.limits import MB, too_large
+from apps.core.text import decode_csv
 
 MAX_BYTES = 2 * MB
-MOST_ROWS = 5000
-_MOST_UNPACKED = 20 * MB
-_MOST_COLUMNS = 40
-_MOST_SHEETS = 10
-_MOST_LINES = 50_000  # a spreadsheet may save thousands of formatted, empty rows
+MAX_ROWS = 5000
+_MAX_UNPACKED = 20 * MB
+_MAX_COLUMNS = 40
+_MAX_SHEETS = 10
+_MAX_LINES = 50_000  # a spreadsheet may save thousands of formatted, empty rows
 _END = "\ufdd0"  # never in a text, so a last line of it shows whether a quote was left open
 
 
@@ -39,11 +40,7 @@ def tables_in(file: IO[bytes]) -> Iterator[Table]:
 
 
 def _separated(content: bytes) -> Iterator[Table]:
-    try:
-        text = content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        detail = _("This file is not UTF-8 text. Save the list as .xlsx or as “CSV UTF-8”.")
-        raise AppError("encoding", detail) from None
+    text = decode_csv(content, "encoding")
     for separator in [mark for mark in ",;\t|" if mark in text] or [","]:
         lines = io.StringIO(f"{text}\n{_END}", newline="")
         try:
@@ -59,15 +56,13 @@ def _sheets(content: bytes) -> Iterator[Table]:
     try:
         if (
             sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
-            > _MOST_UNPACKED
+            > _MAX_UNPACKED
         ):
             raise _too_long()
         book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        for sheet in [s for s in book.worksheets if s.sheet_state == "visible"][:_MOST_SHEETS]:
+        for sheet in [s for s in book.worksheets if s.sheet_state == "visible"][:_MAX_SHEETS]:
             sheet.reset_dimensions()  # some programs record the wrong size
-            yield Table(
-                _rows(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True)), sheet.title
-            )
+            yield Table(_rows(sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True)), sheet.title)
     except AppError:
         raise
     except Exception:  # openpyxl lets out whatever its zip and XML readers raise
@@ -78,9 +73,9 @@ def _rows(rows: Iterable[Iterable[object]]) -> list[list[str]]:
     table: list[list[str]] = []
     filled = 0
     for number, row in enumerate(rows):
-        cells = [_text(cell) for cell in islice(row, _MOST_COLUMNS)]
+        cells = [_text(cell) for cell in islice(row, _MAX_COLUMNS)]
         filled += any(cells)
-        if number > _MOST_LINES or filled > MOST_ROWS + 20:
+        if number > _MAX_LINES or filled > MAX_ROWS + 20:
             raise _too_long()
         table.append(cells if any(cells) else [])
     return table
@@ -102,4 +97,4 @@ def _too_long() -> AppError:
     detail = _(
         "This list is too long: the limit is %(count)d rows. Remove the rows you don't need."
     )
-    return AppError("too_many_rows", detail % {"count": MOST_ROWS})
+    return AppError("too_many_rows", detail % {"count": MAX_ROWS})

@@ -15,6 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from apps.accounts.models import User
 from apps.core.errors import AppError
 from apps.core.process import has_neighbours
+from apps.core.secrets import write_secret
 from apps.generations.models import Generation, Status
 from apps.jobs.models import OPEN, Job
 from apps.jobs.sweep import recover_orphans
@@ -23,7 +24,6 @@ from apps.ops.backups import layout, tables
 from apps.ops.backups.verify import file_entries, text_of, verified
 from apps.providers import keys
 from apps.quotas.models import Reservation
-from config.secrets import write_secret
 
 # Any command leaves these in a new folder, and none holds anything of a user's.
 _NOT_DATA = {"run", "models", "lost+found", "secret.key", "fernet.key"}

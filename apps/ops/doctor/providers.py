@@ -10,15 +10,15 @@ from django.conf import settings
 from django.utils import timezone
 
 from apps.accounts.models import User
+from apps.console.connections.connect import GREETING
 from apps.core.errors import AppError
 from apps.generations import gateway
 from apps.generations.actions import acting
 from apps.generations.models import Generation, Status
 from apps.generations.prices import has_price
-from apps.ops.connections.connect import GREETING
 from apps.ops.doctor.finding import Finding, failed, ok, warning
-from apps.providers import breaker, chain
-from apps.providers.chain import InForce, Source
+from apps.providers import breaker, credentials
+from apps.providers.credentials import InForce, Source
 from apps.providers.models import Connection
 from apps.providers.registry import providers
 from apps.providers.types import Route
@@ -53,15 +53,15 @@ def examine(has_tables: bool, call: bool) -> Iterator[Finding]:
 def _shared(has_tables: bool) -> Iterator[tuple[InForce, User | None]]:
     """Each connected provider, with a user in whose name it can be called."""
     people = User.objects.filter(is_active=True).order_by("-is_superuser", "-is_owner", "pk")
-    site, anyone = (chain.stored_for(None), people.first()) if has_tables else ({}, None)
+    site, anyone = (credentials.stored_for(None), people.first()) if has_tables else ({}, None)
     for about in providers().values():
-        if (connected := chain.in_force(about, site)).route:
+        if (connected := credentials.in_force(about, site)).route:
             yield connected, anyone
     stored = Connection.objects.exclude(organization=None).exclude(encrypted_key="")
     for row in stored.filter(provider__in=providers()) if has_tables else []:
         if member := people.filter(organization=row.organization_id).first():
-            theirs = chain.seen_by(Source.ORGANIZATION, chain.stored_for(member))
-            connected = chain.in_force(providers()[row.provider], theirs)
+            theirs = credentials.seen_by(Source.ORGANIZATION, credentials.stored_for(member))
+            connected = credentials.in_force(providers()[row.provider], theirs)
             if connected.route and connected.key.source == Source.ORGANIZATION:
                 yield connected, member
 

@@ -9,7 +9,7 @@ from typing import Any, cast
 from django.conf import settings
 from django.utils.translation import gettext_lazy as _
 
-from apps.core.carrying import carried
+from apps.core.thread_context import in_current_context
 from apps.providers import schemas
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.local.server import Server, context_of
@@ -48,7 +48,7 @@ class Local(ChatCompletions):
         try:
             async for sign in _signs_of_life(turn):
                 yield sign
-            serving = carried(self.server.serving, request.route)
+            serving = in_current_context(self.server.serving, request.route)
             start = asyncio.create_task(asyncio.to_thread(serving))
             async for sign in _signs_of_life(start):
                 yield sign

@@ -8,12 +8,12 @@ from io import BytesIO
 from pathlib import Path
 from typing import Any
 
-from apps.core.carrying import carried
+from apps.core.thread_context import in_current_context
 from apps.providers.hooks import hookimpl
 from apps.providers.speech.files import PREFIX, folder_of
 from apps.providers.types import Finish, Result, Route
 
-MOST_TOKENS = 160  # a small model can repeat one word without end
+MAX_TOKENS = 160  # a small model can repeat one word without end
 
 _one_at_a_time = ThreadPoolExecutor(1, thread_name_prefix="whisper")
 
@@ -23,7 +23,7 @@ class Whisper:
     def ai_transcribe(self, route: Route, audio: bytes, language: str) -> Awaitable[Result] | None:
         if not route.model.startswith(PREFIX):
             return None
-        work = _one_at_a_time.submit(carried(_hear, route, audio, language))
+        work = _one_at_a_time.submit(in_current_context(_hear, route, audio, language))
         return asyncio.wrap_future(work)
 
 
@@ -34,7 +34,7 @@ def _hear(route: Route, audio: bytes, language: str) -> Result:
         language=language if language in model.supported_languages else None,
         temperature=0,
         without_timestamps=True,
-        max_new_tokens=MOST_TOKENS,
+        max_new_tokens=MAX_TOKENS,
         vad_filter=True,  # in mere noise, Whisper hears "Thank you."
     )
     return Result("".join(segment.text for segment in segments).strip(), Finish.STOP)

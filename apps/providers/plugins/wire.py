@@ -14,12 +14,12 @@ from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
-from apps.providers import beat
+from apps.providers import stream_batching
 from apps.providers.errors import Failure, ProviderError, failure_of, seconds_to_wait
 from apps.providers.plugins.base import Pieces, close_at_exit
 from apps.providers.types import Finish, Result, Route, Usage
 
-LONGEST_EVENT = 4 * 1024 * 1024
+MAX_EVENT_LENGTH = 4 * 1024 * 1024
 LAST_EVENT = (b"data: [DONE]", b"data:[DONE]")
 
 
@@ -111,7 +111,7 @@ class Wire:
             chunks = aiter(response.aiter_bytes() if packed else response.stream)
             async for chunk in chunks:
                 *lines, rest = (rest + chunk).split(b"\n")
-                if len(rest) > LONGEST_EVENT:
+                if len(rest) > MAX_EVENT_LENGTH:
                     raise ProviderError(Failure.SERVER_ERROR, route.provider)
                 for line in lines:
                     is_event = line.startswith((b"data: {", b"data:{"))
@@ -124,7 +124,7 @@ class Wire:
                     await _drain(chunks)
                     break
                 if any(news) and not reader.finish:
-                    await beat.wait_if_busy()
+                    await stream_batching.wait_if_busy()
         except ErrorEvent as event:
             yield "".join(said[told:])  # what came before the error was said, and is billed
             raise ProviderError(event.failure, route.provider) from None

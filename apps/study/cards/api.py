@@ -2,100 +2,33 @@ from dataclasses import replace
 from typing import Any
 
 from django.http import HttpResponse
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.core.limits import accepts_upload
-from apps.jobs.api import AcceptedSerializer, accepted
-from apps.projects.models import TITLE_LENGTH
-from apps.study.access import ProjectView, StudyView, id_field
+from apps.jobs.api import accepted
+from apps.jobs.serializers import AcceptedSerializer
+from apps.study.access import ProjectView, StudyView
 from apps.study.anki.export import export_cards
 from apps.study.cards import collection
 from apps.study.cards.draft import Draft
+from apps.study.cards.serializers import (
+    CardChangeSerializer,
+    CardDecisionSerializer,
+    CardFileSerializer,
+    CardSerializer,
+    CardSourceSerializer,
+    CardsQuery,
+    ImportedCardsSerializer,
+    VocabularyCardsSerializer,
+)
 from apps.study.cards.sources import KINDS, source_of
 from apps.study.cards.suggest import request_cards
-from apps.study.cards.table import LARGEST_FILE
+from apps.study.cards.table import MAX_FILE_BYTES
 from apps.study.cards.vocabulary import add_vocabulary
 from apps.study.models import Card
-
-_DECISIONS = [Card.Status.ACTIVE, Card.Status.SUSPENDED, Card.Status.REJECTED]
-
-
-class CardSerializer(serializers.ModelSerializer[Card]):
-    project_id = serializers.IntegerField(read_only=True)
-    kind = serializers.ChoiceField(["basic", "cloze"], read_only=True)
-    tags = serializers.ListField(child=serializers.CharField(allow_blank=True), required=False)
-
-    class Meta:
-        model = Card
-        read_only_fields = (
-            *("id", "status", "origin", "source_url", "method"),
-            *("due_on", "stability", "difficulty", "reviewed_at", "created_at"),
-        )
-        fields = (
-            *read_only_fields,
-            *("project_id", "kind", "front", "back", "extra", "tags", "subtopic"),
-        )
-
-
-class CardChangeSerializer(CardSerializer):
-    status = serializers.ChoiceField(_DECISIONS, required=False)
-
-
-class CardsQuery(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(
-        Card.Status.choices, required=False, help_text="All but the rejected ones if left out."
-    )
-    q = serializers.CharField(max_length=TITLE_LENGTH, default="", allow_blank=True)
-
-
-class CardDecisionSerializer(serializers.Serializer[Any]):
-    status = serializers.ChoiceField(_DECISIONS, write_only=True)
-    ids = serializers.ListField(
-        child=id_field(),
-        max_length=500,
-        required=False,
-        write_only=True,
-        help_text="Every candidate if left out.",
-    )
-    changed = serializers.IntegerField(read_only=True)
-
-
-class CardSourceSerializer(serializers.Serializer[Any]):
-    session_id = id_field(required=False)
-    conversation_id = id_field(required=False)
-    material_id = id_field(required=False)
-
-    def validate(self, given: dict[str, int]) -> dict[str, int]:
-        if len(given) != 1:
-            raise serializers.ValidationError(
-                _("Give one of session_id, conversation_id and material_id.")
-            )
-        return given
-
-
-class VocabularyCardsSerializer(serializers.Serializer[Any]):
-    conversation_id = id_field()
-    both_ways = serializers.BooleanField(default=False)
-
-
-class CardFileSerializer(serializers.Serializer[Any]):
-    file = serializers.FileField()
-
-
-class CardRowProblemSerializer(serializers.Serializer[Any]):
-    row = serializers.IntegerField()
-    detail = serializers.CharField()
-
-
-class ImportedCardsSerializer(serializers.Serializer[Any]):
-    added = serializers.IntegerField()
-    duplicates = serializers.IntegerField()
-    row_problems = CardRowProblemSerializer(many=True)
 
 
 def _drafted(draft: Draft, fields: dict[str, Any]) -> Draft:
@@ -177,7 +110,7 @@ class Vocabulary(ProjectView):
         return Response(ImportedCardsSerializer(imported).data)
 
 
-@accepts_upload(LARGEST_FILE)
+@accepts_upload(MAX_FILE_BYTES)
 class Import(ProjectView):
     parser_classes = [MultiPartParser]
 

@@ -11,7 +11,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.core import cases
+from apps.core import case_insensitive
 from apps.core.errors import Conflict
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.study.cards.draft import Draft, asks_the_same, checked
@@ -94,7 +94,10 @@ def write_card(project: Project, draft: Draft, subtopic: str = "") -> list[Card]
 
 @transaction.atomic
 def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
-    """The card keeps its schedule and its identity in Anki; a new gap number is a new card."""
+    """The card keeps its schedule and its identity in Anki; a new gap number is a new card.
+
+    Editing a suggested card accepts it.
+    """
     first, *others = checked(draft)
     lock(card.project)
     if first.answer != card.draft.answer:  # an answer still to be rated was judged by the old one
@@ -106,7 +109,9 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
         raise _duplicate()
     # Anki compares whole seconds, and ignores a note that is not later than its own.
     card.edited_at = max(card.seen_at, card.edited_at + timedelta(seconds=1))
-    card.save(update_fields=[*_TEXT_FIELDS, "edited_at", "seen_at"])
+    if card.status == Card.Status.CANDIDATE:
+        card.status = Card.Status.ACTIVE
+    card.save(update_fields=[*_TEXT_FIELDS, "status", "edited_at", "seen_at"])
     card.reviews.update(subtopic=subtopic)
     same = {name: getattr(card, name) for name in ("status", "origin", "source_url", "method")}
     add_new(card.project, [new_card(card.project, d, subtopic=subtopic, **same) for d in others])
@@ -143,5 +148,7 @@ def search(cards: QuerySet[Card], text: str) -> QuerySet[Card]:
     if not text:
         return cards
     fields = ("front", "back", "subtopic", "tags")
-    found = Q(*((f"{name}__regex", cases.containing(text)) for name in fields), _connector=Q.OR)
+    found = Q(
+        *((f"{name}__regex", case_insensitive.containing(text)) for name in fields), _connector=Q.OR
+    )
     return cards.filter(found | Q(tags__icontains=json.dumps(text)[1:-1]))  # as SQLite stores it

@@ -12,10 +12,10 @@ from apps.core.errors import AppError
 from apps.study.cards import cloze
 from apps.study.cards.text import without_markup
 
-LONGEST_SIDE = 2000
-LONGEST_TAG = 60
-MOST_TAGS = 20
-MOST_GAPS = 20
+MAX_SIDE_LENGTH = 2000
+MAX_TAG_LENGTH = 60
+MAX_TAGS = 20
+MAX_GAPS = 20
 # Anki separates fields with a control character, and a database refuses NUL and surrogates.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
 _WORD = re.compile(r"\w+|[^\w\s.,;:!?¿¡\"'“”„«»()\[\]…]")
@@ -63,22 +63,22 @@ def checked(draft: Draft) -> list[Draft]:
 def _problem(draft: Draft) -> str:
     if not draft.front:
         return _("The card has no question. Write one on its front.")
-    if max(map(len, (draft.front, draft.back, draft.extra))) > LONGEST_SIDE:
+    if max(map(len, (draft.front, draft.back, draft.extra))) > MAX_SIDE_LENGTH:
         return _("A side of a card holds at most %(most)s characters. Split it into two cards.") % {
-            "most": LONGEST_SIDE
+            "most": MAX_SIDE_LENGTH
         }
     if not cloze.is_well_formed(draft.front):
         return _("A gap is empty, not closed or inside another. Write it as {{c1::answer}}.")
-    if len(list(cloze.gaps(draft.front))) > MOST_GAPS:
+    if len(list(cloze.gaps(draft.front))) > MAX_GAPS:
         return _("A card holds at most %(most)s gaps. Split it into two cards.") % {
-            "most": MOST_GAPS
+            "most": MAX_GAPS
         }
     if not draft.answer:
         return _("The card has no answer. Write one, or mark a gap as {{c1::answer}}.")
-    if len(draft.tags) > MOST_TAGS or any(len(tag) > LONGEST_TAG for tag in draft.tags):
+    if len(draft.tags) > MAX_TAGS or any(len(tag) > MAX_TAG_LENGTH for tag in draft.tags):
         return _("Use at most %(most)s tags of up to %(length)s characters each.") % {
-            "most": MOST_TAGS,
-            "length": LONGEST_TAG,
+            "most": MAX_TAGS,
+            "length": MAX_TAG_LENGTH,
         }
     return ""
 

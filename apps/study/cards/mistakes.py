@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from apps.projects.models import Project
 from apps.sessions.models import Session, Turn
 from apps.study.cards.collection import add_new, new_card
-from apps.study.cards.draft import LONGEST_SIDE, Draft, tidy
+from apps.study.cards.draft import MAX_SIDE_LENGTH, Draft, tidy
 from apps.study.models import Card
 from apps.study.reviews.queue import now_for
 
@@ -76,4 +76,4 @@ def _draft(turn: Turn, mistake: str, question: str, correction: str) -> Draft:
 
 
 def _literal(text: str) -> str:
-    return tidy(text).replace("{{c", "{ {c").replace("{{C", "{ {C")[:LONGEST_SIDE]
+    return tidy(text).replace("{{c", "{ {c").replace("{{C", "{ {C")[:MAX_SIDE_LENGTH]

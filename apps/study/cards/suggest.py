@@ -14,14 +14,14 @@ from apps.jobs.models import Job, Status
 from apps.jobs.run import Run
 from apps.projects.models import Project
 from apps.providers.types import Usage
-from apps.study import briefing
+from apps.study import prompt_context
 from apps.study.cards import collection
 from apps.study.cards.draft import Draft, checked, gives_away, words
 from apps.study.cards.sources import Piece, Source, Span, source_of
 from apps.study.models import Card
 
 JOB, PART = "study.cards", "study.cards.part"
-_FROM_A_SOURCE, _FEWEST_A_PART, _MOST_A_PART = 60, 2, 10
+_FROM_A_SOURCE, _MIN_PER_PART, _MAX_PER_PART = 60, 2, 10
 
 
 class Suggestion(BaseModel):
@@ -37,7 +37,7 @@ class Suggestions(BaseModel):
 
 def most_a_part(parts: int) -> int:
     """Each part gets the same share, so that the end of a source counts as much as its start."""
-    return max(_FEWEST_A_PART, min(_MOST_A_PART, ceil(_FROM_A_SOURCE / parts)))
+    return max(_MIN_PER_PART, min(_MAX_PER_PART, ceil(_FROM_A_SOURCE / parts)))
 
 
 def likely_usage(parts: list[list[Span]]) -> Usage:
@@ -50,7 +50,7 @@ def request_cards(project: Project, source: Source) -> Job:
     if not source.parts():
         raise AppError("empty_source", _("There is no text here yet to make cards from."))
     payload = {"project": project.pk, "source": source.kind, "id": source.item.pk}
-    url = briefing.page("cards", project) + "?status=candidate"
+    url = prompt_context.page("cards", project) + "?status=candidate"
     return submit_action(project.owner, JOB, payload, url=url, once=True)
 
 
@@ -70,10 +70,10 @@ def make_cards(run: Run) -> dict[str, Any]:
 
 
 def read_part(run: Run) -> dict[str, Any]:
-    project, source = briefing.project_of(run), _source(run)
+    project, source = prompt_context.project_of(run), _source(run)
     pieces = source.pieces([Span(*span) for span in run.payload["spans"]])
     answer = run.checkpoint("answer", lambda: _ask(run, project, pieces))
-    named, cards = briefing.subtopic_namer(project), []
+    named, cards = prompt_context.subtopic_namer(project), []
     for suggestion in Suggestions.model_validate(answer).cards:
         for draft in _usable(suggestion):
             piece = _piece_behind(draft, suggestion.piece, pieces)
@@ -96,13 +96,13 @@ def _ask(run: Run, project: Project, pieces: list[Piece]) -> dict[str, Any]:
     data = {
         "topic": project.topic,
         "goal": project.goal,
-        "subtopics": briefing.subtopics(project),
+        "subtopics": prompt_context.subtopics(project),
         "pieces": [
             {"piece": number, "from": piece.label, "text": piece.text}
             for number, piece in enumerate(pieces, 1)
         ],
     }
-    call = briefing.call("cards", project, data, 2000, most=run.payload["most"])
+    call = prompt_context.call("cards", project, data, 2000, most=run.payload["most"])
     return ask(action_of(run), call, Suggestions, repair=True).value.model_dump()
 
 

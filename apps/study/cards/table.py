@@ -15,11 +15,12 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.core.limits import MB
+from apps.core.text import decode_csv
 from apps.study.cards import cloze
 from apps.study.cards.draft import Draft, checked, split_tags, tidy
 
-LARGEST_FILE = 5 * MB
-MOST_CARDS = 20_000
+MAX_FILE_BYTES = 5 * MB
+MAX_CARDS = 20_000
 _SAMPLE = 200
 _HEADER_WITHIN = 10
 _SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "pipe": "|"}
@@ -76,7 +77,7 @@ def read_cards(data: bytes) -> Table:
     """Every row becomes cards or a problem that names it; a file with no card is refused."""
     text = _decoded(data)
     directives, text = _directives("".join(m.groups()) if (m := _FENCED.fullmatch(text)) else text)
-    rows = list(islice(_rows(text, _separator(text, directives)), MOST_CARDS + _HEADER_WITHIN + 1))
+    rows = list(islice(_rows(text, _separator(text, directives)), MAX_CARDS + _HEADER_WITHIN + 1))
     columns, width, first = _layout(rows, directives)
     above = _("This row stands above the column names, so it was taken for a title.")
     titles = [row for row in rows[: max(0, first - 1)] if len(row.cells) > 1]
@@ -86,9 +87,9 @@ def read_cards(data: bytes) -> Table:
             table.entries += _entries(row.cells, columns, width, directives)
         except AppError as error:
             table.problems.append(Problem(row.number, error.detail))
-        if len(table.entries) + len(table.problems) > MOST_CARDS:
+        if len(table.entries) + len(table.problems) > MAX_CARDS:
             detail = _("A file holds at most %(most)s cards. Split it into several files.")
-            raise AppError("too_many_cards", detail % {"most": MOST_CARDS})
+            raise AppError("too_many_cards", detail % {"most": MAX_CARDS})
     if not table.entries:
         detail = _("This file has no cards. Put questions in one column and answers in the next.")
         causes = [_at(*problem) for problem in table.problems[:1]]
@@ -101,11 +102,7 @@ def _at(row: int, detail: str) -> str:
 
 
 def _decoded(data: bytes) -> str:
-    try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError:
-        detail = _("This file is not UTF-8 text. Save it as “CSV UTF-8” and try again.")
-        raise AppError("not_utf8", detail) from None
+    return decode_csv(data).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _directives(text: str) -> tuple[dict[str, str], str]:

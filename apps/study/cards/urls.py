@@ -1,23 +1,23 @@
 from django.urls import path
 
-from apps.study.cards import api, pages
+from apps.study.cards import api, views
 
 _P = "projects/<int:project_id>/cards"
 
 urlpatterns = [
-    path(_P, pages.index, name="cards"),
-    path(f"{_P}/new", pages.new, name="new-card"),
-    path(f"{_P}/import", pages.import_file, name="import-cards"),
-    path(f"{_P}/suggest", pages.choose_source, name="card-sources"),
-    path(f"{_P}/accept", pages.accept_all, name="accept-cards"),
-    path(f"{_P}.apkg", pages.export, {"extension": "apkg"}, name="anki-package"),
-    path(f"{_P}.txt", pages.export, {"extension": "txt"}, name="anki-text"),
-    path("cards/from/<slug:kind>/<int:pk>", pages.make, name="make-cards"),
-    path("cards/<int:pk>", pages.edit, name="card"),
-    path("cards/<int:pk>/accept", pages.decide, {"status": "active"}, name="accept-card"),
-    path("cards/<int:pk>/reject", pages.decide, {"status": "rejected"}, name="reject-card"),
-    path("cards/<int:pk>/pause", pages.decide, {"status": "suspended"}, name="pause-card"),
-    path("cards/<int:pk>/delete", pages.delete, name="delete-card"),
+    path(_P, views.index, name="cards"),
+    path(f"{_P}/new", views.new, name="new-card"),
+    path(f"{_P}/import", views.import_file, name="import-cards"),
+    path(f"{_P}/suggest", views.choose_source, name="card-sources"),
+    path(f"{_P}/accept", views.accept_all, name="accept-cards"),
+    path(f"{_P}.apkg", views.export, {"extension": "apkg"}, name="anki-package"),
+    path(f"{_P}.txt", views.export, {"extension": "txt"}, name="anki-text"),
+    path("cards/from/<slug:kind>/<int:pk>", views.make, name="make-cards"),
+    path("cards/<int:pk>", views.edit, name="card"),
+    path("cards/<int:pk>/accept", views.decide, {"status": "active"}, name="accept-card"),
+    path("cards/<int:pk>/reject", views.decide, {"status": "rejected"}, name="reject-card"),
+    path("cards/<int:pk>/pause", views.decide, {"status": "suspended"}, name="pause-card"),
+    path("cards/<int:pk>/delete", views.delete, name="delete-card"),
     path(f"api/{_P}", api.Cards.as_view()),
     path(f"api/{_P}/generate", api.Generate.as_view()),
     path(f"api/{_P}/vocabulary", api.Vocabulary.as_view()),

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from apps.core.errors import AppError
 from apps.projects.models import Project
 from apps.study.cards.collection import Imported, add_new, new_card
-from apps.study.cards.draft import LONGEST_TAG, MOST_TAGS, Draft, checked
+from apps.study.cards.draft import MAX_TAG_LENGTH, MAX_TAGS, Draft, checked
 from apps.study.models import Card
 from apps.transcripts.models import Analysis, Conversation
 
@@ -29,7 +29,7 @@ def add_vocabulary(project: Project, conversation: Conversation, both_ways: bool
     for front, back in sides:  # one direction after the other, so that no word follows its twin
         for entry in entries:
             extra = "\n".join(filter(None, [entry.get("phonetic"), entry.get("example")]))
-            tags = tuple(tag[:LONGEST_TAG] for tag in (entry.get("tags") or [])[:MOST_TAGS])
+            tags = tuple(tag[:MAX_TAG_LENGTH] for tag in (entry.get("tags") or [])[:MAX_TAGS])
             with suppress(AppError):
                 drafts += checked(Draft(entry[front], entry[back], extra, tags))
     source = {"origin": Card.Origin.VOCABULARY, "source_url": conversation.get_absolute_url()}

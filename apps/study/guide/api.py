@@ -1,26 +1,14 @@
-from typing import Any
-
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from apps.jobs.api import AcceptedSerializer, accepted
+from apps.jobs.api import accepted
+from apps.jobs.serializers import AcceptedSerializer
 from apps.study.access import ProjectView
 from apps.study.guide.document import export_guide, study_guide
+from apps.study.guide.serializers import StudyGuideSerializer
 from apps.study.guide.write import request_guide
-
-
-class GuideSectionSerializer(serializers.Serializer[Any]):
-    title = serializers.CharField()
-    body = serializers.CharField()
-
-
-class StudyGuideSerializer(serializers.Serializer[Any]):
-    title = serializers.CharField()
-    sections = GuideSectionSerializer(many=True)
-    markdown = serializers.CharField()
 
 
 class StudyGuide(ProjectView):

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.downloads import download, file_name
 from apps.projects.models import Project
-from apps.study import briefing
+from apps.study import prompt_context
 from apps.study.cards.text import as_markdown
 from apps.study.guide.pdf import as_pdf
 from apps.study.models import Card, Guide
@@ -48,7 +48,9 @@ def study_guide(project: Project, most: int | None = _IN_A_GUIDE) -> Document:
         sections = [
             *(Section(**section) for section in written or []),
             Section(_("Where you stand"), _listed(_standing(project))),
-            Section(_("What the sessions covered"), _listed(briefing.summaries(project, most))),
+            Section(
+                _("What the sessions covered"), _listed(prompt_context.summaries(project, most))
+            ),
             Section(_("Watch out for"), _listed(notes)),
             _facts(project, most),
             Section(_("Questions"), _listed((each.text for each in questions), numbered=True)),
@@ -60,7 +62,7 @@ def study_guide(project: Project, most: int | None = _IN_A_GUIDE) -> Document:
 def notebook_source(project: Project) -> Document:
     """The guide with every card and question, then the materials' text, as far as it fits."""
     guide = study_guide(project, most=None)
-    whole = [*guide.sections, *(Section(*each) for each in briefing.material_texts(project))]
+    whole = [*guide.sections, *(Section(*each) for each in prompt_context.material_texts(project))]
     room, sections = _NOTEBOOK_WORDS, []
     for title, body in whole:
         ends = [word.end() for word in re.finditer(r"\S+", body)]

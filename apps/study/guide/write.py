@@ -12,7 +12,7 @@ from apps.generations.gateway import ask
 from apps.jobs.models import Job
 from apps.jobs.run import Run
 from apps.projects.models import TITLE_LENGTH, Project
-from apps.study import briefing
+from apps.study import prompt_context
 from apps.study.models import Guide
 
 JOB = "study.guide"
@@ -29,9 +29,9 @@ class Sections(BaseModel):
 
 
 def request_guide(project: Project) -> Job:
-    payload = {"project": project.pk, "subtopics": briefing.subtopics(project)}
+    payload = {"project": project.pk, "subtopics": prompt_context.subtopics(project)}
     return submit_action(
-        project.owner, JOB, payload, url=briefing.page("guide", project), once=True
+        project.owner, JOB, payload, url=prompt_context.page("guide", project), once=True
     )
 
 
@@ -47,18 +47,20 @@ def write_guide(run: Run) -> dict[str, Any]:
 
     def store() -> dict[str, Any]:
         fields = {"sections": sections}
-        Guide.objects.update_or_create(project=briefing.project_of(run), defaults=fields)
+        Guide.objects.update_or_create(project=prompt_context.project_of(run), defaults=fields)
         return {"sections": len(sections)}
 
     return run.store("stored", store)
 
 
 def _ask(run: Run, titles: list[str]) -> list[dict[str, str]]:
-    project = briefing.project_of(run)  # each time: a deleted one is not paid for any further
+    project = prompt_context.project_of(run)  # each time: a deleted one is not paid for any further
     sources = (
-        briefing.sources_on(project, titles) if titles else briefing.spread_of_sources(project)
+        prompt_context.sources_on(project, titles)
+        if titles
+        else prompt_context.spread_of_sources(project)
     )
-    data = briefing.about(project) | {"write_sections_on": titles, "sources": sources}
+    data = prompt_context.about(project) | {"write_sections_on": titles, "sources": sources}
 
     def check(answer: Sections) -> None:
         filled = [each for each in answer.sections if each.title.strip() and each.body.strip()]
@@ -66,7 +68,7 @@ def _ask(run: Run, titles: list[str]) -> list[dict[str, str]]:
             problem = "Write one section, with a title and a body, for each of write_sections_on."
             raise Unusable(_("The model left out part of the guide. Try again."), [problem])
 
-    call = briefing.call("guide", project, data, 3500)
+    call = prompt_context.call("guide", project, data, 3500)
     fresh = Guide.objects.filter(project=project).exists()
     answer = ask(action_of(run), call, Sections, check=check, repair=True, fresh=fresh)
     return [

@@ -15,7 +15,7 @@ from apps.study.progress.methods import RECALLED
 from apps.study.reviews.queue import now_for
 
 DAYS = 14
-_LONGEST_PAUSE = timedelta(minutes=5)
+_MAX_PAUSE = timedelta(minutes=5)
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ def _seconds_with_tutor(user: User, now: datetime) -> Counter[date]:
     for earlier, later in pairwise(
         turns.order_by("created_at").values_list("created_at", flat=True)
     ):
-        if later - earlier <= _LONGEST_PAUSE:
+        if later - earlier <= _MAX_PAUSE:
             seconds[later.astimezone(now.tzinfo).date()] += (later - earlier).seconds
     return seconds
 

@@ -1,13 +1,13 @@
 from django.urls import path
 
-from apps.study.progress import api, pages
+from apps.study.progress import api, views
 
 _P = "projects/<int:project_id>/mastery"
 
 urlpatterns = [
-    path("progress", pages.progress, name="progress"),
-    path(_P, pages.mastery_map, name="mastery"),
-    path(f"{_P}/evidence", pages.evidence, name="evidence"),
+    path("progress", views.progress, name="progress"),
+    path(_P, views.mastery_map, name="mastery"),
+    path(f"{_P}/evidence", views.evidence, name="evidence"),
     path("api/progress", api.Progress.as_view()),
     path(f"api/{_P}", api.Mastery.as_view()),
     path(f"api/{_P}/evidence", api.Evidence.as_view()),

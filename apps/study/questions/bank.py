@@ -14,14 +14,14 @@ from apps.generations.gateway import ask
 from apps.jobs.models import Job
 from apps.jobs.run import Run
 from apps.projects.models import TITLE_LENGTH, Project
-from apps.study import briefing
+from apps.study import prompt_context
 from apps.study.cards import cloze
 from apps.study.cards.collection import lock
-from apps.study.cards.draft import LONGEST_SIDE, gives_away, key_of, tidy
+from apps.study.cards.draft import MAX_SIDE_LENGTH, gives_away, key_of, tidy
 from apps.study.models import Question
 
 JOB = "study.questions"
-USUAL_COUNT, MOST_AT_ONCE, MOST_OWN = 12, 30, 500
+USUAL_COUNT, MAX_AT_ONCE, MAX_OWN = 12, 30, 500
 _BLANK = re.compile(r"_{2,}|\[(?:…|\.\.\.)\]")
 
 
@@ -39,9 +39,9 @@ class WrittenQuestions(BaseModel):
 
 def save_question(question: Question, **fields: Any) -> Question:
     """From now on the question is the learner's, and no regeneration touches it."""
-    if not question.pk and question.project.questions.filter(edited=True).count() >= MOST_OWN:
+    if not question.pk and question.project.questions.filter(edited=True).count() >= MAX_OWN:
         detail = _("A project holds at most %(most)s questions of your own. Delete some first.")
-        raise AppError("too_many_questions", detail % {"most": MOST_OWN})
+        raise AppError("too_many_questions", detail % {"most": MAX_OWN})
     for name, value in fields.items():
         setattr(question, name, value)
     question.edited = True
@@ -51,25 +51,25 @@ def save_question(question: Question, **fields: Any) -> Question:
 
 def request_questions(project: Project, count: int = USUAL_COUNT) -> Job:
     payload = {"project": project.pk, "count": count}
-    url = briefing.page("practice", project)
+    url = prompt_context.page("practice", project)
     return submit_action(project.owner, JOB, payload, url=url, once=True)
 
 
 def write_questions(run: Run) -> dict[str, Any]:
     """The old questions go only when the new ones are there."""
-    project = briefing.project_of(run)
+    project = prompt_context.project_of(run)
     written = run.checkpoint("questions", lambda: _ask(run, project))
-    return run.store("stored", lambda: _replace(briefing.project_of(run), written))
+    return run.store("stored", lambda: _replace(prompt_context.project_of(run), written))
 
 
 def _ask(run: Run, project: Project) -> list[dict[str, str]]:
     count = run.payload["count"]
     kept = project.questions.filter(edited=True).order_by("-pk").values_list("text", flat=True)
-    data = briefing.about(project) | {
-        "sources": briefing.spread_of_sources(project),
+    data = prompt_context.about(project) | {
+        "sources": prompt_context.spread_of_sources(project),
         "questions_not_to_repeat": [text[:200] for text in kept[:20]],
     }
-    call = briefing.call("questions", project, data, 600 + 200 * count, count=count)
+    call = prompt_context.call("questions", project, data, 600 + 200 * count, count=count)
 
     def check(answer: WrittenQuestions) -> None:
         if not any(map(_usable, answer.questions)):
@@ -86,7 +86,7 @@ def _ask(run: Run, project: Project) -> list[dict[str, str]]:
 def _usable(written: Written) -> dict[str, str] | None:
     text = tidy(cloze.rewritten(written.question, lambda gap: "_____"))
     answer, kind = tidy(written.answer), written.kind
-    if not (text and answer) or max(len(text), len(answer)) > LONGEST_SIDE:
+    if not (text and answer) or max(len(text), len(answer)) > MAX_SIDE_LENGTH:
         return None
     if kind == Question.Kind.FILL_BLANK and (not _BLANK.search(text) or gives_away(text, answer)):
         return None
@@ -100,7 +100,7 @@ def _replace(project: Project, written: list[dict[str, str]]) -> dict[str, Any]:
     lock(project)
     project.questions.filter(edited=False).delete()
     kept = {key_of(text) for text in project.questions.values_list("text", flat=True)}
-    named = briefing.subtopic_namer(project)
+    named = prompt_context.subtopic_namer(project)
     new = {
         key_of(fields["text"]): Question(
             project=project, owner=project.owner, **fields | {"subtopic": named(fields["subtopic"])}

@@ -11,17 +11,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError, Conflict
+from apps.grading import stored_answers
 from apps.jobs.lifecycle import submit
 from apps.jobs.models import Job
 from apps.jobs.run import Run
 from apps.projects.models import Project
-from apps.study import marking
 from apps.study.cards.collection import add_new, new_card
 from apps.study.cards.draft import Draft, checked
 from apps.study.models import Card, PracticeAnswer, PracticeTest
 
 JOB = "study.test"
-USUAL_LENGTH, LONGEST_TEST = 10, 50
+USUAL_LENGTH, MAX_TEST_LENGTH = 10, 50
 Verdict, Decider = PracticeAnswer.Verdict, PracticeAnswer.Decider
 OWN_VERDICTS = [Verdict.CORRECT, Verdict.ALMOST, Verdict.WRONG]
 _POINTS: dict[str, float] = {Verdict.CORRECT: 1, Verdict.ALMOST: 0.5}
@@ -106,12 +106,12 @@ def grade_test(run: Run) -> dict[str, Any]:
 def _verdict_on(row: PracticeAnswer) -> dict[str, str]:
     if not row.answer:
         return {"verdict": Verdict.WRONG, "decided_by": Decider.RULES}
-    return marking.as_fields(marking.grade_of(row))
+    return stored_answers.as_fields(stored_answers.grade_of(row))
 
 
 def appeal(row: PracticeAnswer) -> None:
     _require_graded(row.test)
-    PracticeAnswer.objects.filter(pk=row.pk).update(**marking.appealed_fields(row))
+    PracticeAnswer.objects.filter(pk=row.pk).update(**stored_answers.appealed_fields(row))
 
 
 def mark_own(row: PracticeAnswer, verdict: str) -> None:

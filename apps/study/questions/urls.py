@@ -1,19 +1,19 @@
 from django.urls import path
 
-from apps.study.questions import api, pages
+from apps.study.questions import api, views
 
 _P = "projects/<int:project_id>"
 
 urlpatterns = [
-    path(f"{_P}/practice", pages.index, name="practice"),
-    path(f"{_P}/practice/new", pages.new, name="new-question"),
-    path(f"{_P}/practice/generate", pages.generate, name="generate-questions"),
-    path("questions/<int:pk>", pages.edit, name="question"),
-    path("questions/<int:pk>/delete", pages.delete, name="delete-question"),
-    path("tests/<int:pk>", pages.test, name="test"),
-    path("tests/<int:pk>/delete", pages.delete_test, name="delete-test"),
-    path("tests/<int:pk>/cards", pages.review_missed, name="review-missed"),
-    path("test-answers/<int:pk>", pages.regrade, name="regrade"),
+    path(f"{_P}/practice", views.index, name="practice"),
+    path(f"{_P}/practice/new", views.new, name="new-question"),
+    path(f"{_P}/practice/generate", views.generate, name="generate-questions"),
+    path("questions/<int:pk>", views.edit, name="question"),
+    path("questions/<int:pk>/delete", views.delete, name="delete-question"),
+    path("tests/<int:pk>", views.test, name="test"),
+    path("tests/<int:pk>/delete", views.delete_test, name="delete-test"),
+    path("tests/<int:pk>/cards", views.review_missed, name="review-missed"),
+    path("test-answers/<int:pk>", views.regrade, name="regrade"),
     path(f"api/{_P}/questions", api.Questions.as_view()),
     path(f"api/{_P}/questions/generate", api.Generate.as_view()),
     path(f"api/{_P}/tests", api.Tests.as_view()),

@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError, Conflict
-from apps.study import marking
+from apps.grading import stored_answers
 from apps.study.models import A_DAY, Card, Review
 from apps.study.progress.lessons import last_lesson
 from apps.study.progress.methods import update_recall
@@ -17,14 +17,14 @@ from apps.study.reviews import schedule
 from apps.study.reviews.queue import now_for
 from apps.study.reviews.schedule import Memory, Rating
 
-LONGEST_THINKING = 180  # seconds; beyond that, the learner had walked away
+MAX_THINKING_SECONDS = 180  # seconds; beyond that, the learner had walked away
 
 
 def answer_card(card: Card, answer: str, seconds: int = 0) -> Review:
     """Grade an answer; an empty one only turns the card over. The first answer is what counts."""
-    review, created = _open(card, answer.strip(), max(0, min(seconds, LONGEST_THINKING)))
+    review, created = _open(card, answer.strip(), max(0, min(seconds, MAX_THINKING_SECONDS)))
     if created and review.answer:
-        _change(review, **marking.as_fields(marking.grade_of(review)))
+        _change(review, **stored_answers.as_fields(stored_answers.grade_of(review)))
     return review
 
 
@@ -61,7 +61,7 @@ def _open(card: Card, answer: str, seconds: int) -> tuple[Review, bool]:
 def appeal(review: Review) -> Review:
     if review.rating:
         raise _already_rated()
-    _change(review, **marking.appealed_fields(review))
+    _change(review, **stored_answers.appealed_fields(review))
     return review
 
 

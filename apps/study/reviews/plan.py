@@ -12,9 +12,9 @@ REVIEW_SECONDS = 20
 NEW_CARD_SECONDS = 45
 LESSON_MINUTES = 25
 NEW_A_DAY = 20
-LONGEST_PLAN = 366
+MAX_PLAN_DAYS = 366
 WHOLE_DAY = 24 * 60
-_SHORTEST_LESSON = 5
+_MIN_LESSON = 5
 _FIRST_INTERVAL = 2
 # FSRS grows an interval faster after a pass; the lower figure leaves room for lapses.
 _GROWTH = 2.5
@@ -73,7 +73,7 @@ class Plan:
 
 def study_days(today: date, target: date) -> int:
     """The target day itself is for studying only when it is today."""
-    return min(max(1, (target - today).days), LONGEST_PLAN)
+    return min(max(1, (target - today).days), MAX_PLAN_DAYS)
 
 
 def new_cards_for(waiting: int, started: int, days: int | None, spare: int | None) -> int:
@@ -113,7 +113,7 @@ def minutes_needed(work: Work, today: date, target: date) -> int | None:
 
 def _take(lessons: deque[Lesson], minutes: int) -> list[Lesson]:
     taken = []
-    while lessons and minutes >= min(_SHORTEST_LESSON, lessons[0].minutes):
+    while lessons and minutes >= min(_MIN_LESSON, lessons[0].minutes):
         title, needed = lessons.popleft()
         taken.append(Lesson(title, min(needed, minutes)))
         if needed > minutes:
@@ -140,7 +140,7 @@ class _Calendar:
         if not due:
             return 0
         done, interval = min(due, most), self.intervals[index] / due
-        following = max(_FIRST_INTERVAL, min(interval * _GROWTH, LONGEST_PLAN))
+        following = max(_FIRST_INTERVAL, min(interval * _GROWTH, MAX_PLAN_DAYS))
         self.add(index + round(following), done, following)
         self.cards[index + 1] += due - done
         self.intervals[index + 1] += (due - done) * interval

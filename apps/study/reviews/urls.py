@@ -1,10 +1,10 @@
 from django.urls import path
 
-from apps.study.reviews import api, pages
+from apps.study.reviews import api, views
 
 urlpatterns = [
-    path("review", pages.review, name="review"),
-    path("review/<int:project_id>", pages.review, name="review"),
+    path("review", views.review, name="review"),
+    path("review/<int:project_id>", views.review, name="review"),
     path("api/reviews", api.Reviews.as_view()),
     path("api/reviews/queue", api.Today.as_view()),
     path("api/cards/<int:pk>/answer", api.AnswerCard.as_view()),

@@ -12,7 +12,7 @@ from typing import IO, Any
 from apps.transcripts.readers import limits, refusals
 
 _NOT_SPACE = re.compile(r"[^ \t\r\n]")
-_LONGEST_TOKEN = 16  # a number, `false` or an escape that the window's end may have cut
+_MAX_TOKEN_LENGTH = 16  # a number, `false` or an escape that the window's end may have cut
 
 
 class Malformed(Exception):
@@ -71,7 +71,7 @@ class JsonStream:
         self._at += 1
 
     def _near_end(self, position: int) -> bool:
-        return len(self._window) - position < _LONGEST_TOKEN
+        return len(self._window) - position < _MAX_TOKEN_LENGTH
 
     def _widen(self) -> bool:
         """Doubling the unread part keeps the time for a long value linear."""

@@ -8,7 +8,7 @@ class Command(commands.Command):
     needs_database = False
 
     def handle(self, **_: Any) -> None:
-        from config.celery import app
+        from apps.jobs.celery import app
 
         # With no schedule on disk, there is none to be corrupted, and a start is a first run.
         app.start(["--quiet", "beat", "--scheduler=celery.beat.Scheduler"])

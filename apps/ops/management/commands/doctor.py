@@ -5,8 +5,8 @@ from apps.core import commands
 from apps.core.errors import AppError
 from apps.ops import checks
 from apps.ops.doctor import providers
+from apps.ops.doctor.checks import Examination
 from apps.ops.doctor.finding import Finding, Level
-from apps.ops.doctor.parts import Examination
 
 PARTS = ("settings", "database", "queue", "cache", "keys", "providers")
 

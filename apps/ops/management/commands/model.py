@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from apps.core import commands
 from apps.core.errors import AppError
-from apps.providers.chain import from_operator
+from apps.providers.credentials import from_operator
 from apps.providers.local.files import DEFAULT, TINY, file_in_force, size_in_words
 from apps.providers.local.pull import pull
 

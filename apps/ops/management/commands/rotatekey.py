@@ -5,7 +5,7 @@ from django.conf import settings
 from apps.core import commands
 from apps.core.errors import AppError
 from apps.ops import checks
-from apps.ops.rotation import rotate_key
+from apps.ops.key_rotation import rotate_key
 from apps.providers import keys
 
 ONLY_ONE = (

@@ -5,7 +5,7 @@ from django.db import connection
 
 from apps.core import commands
 from apps.core.process import this_process
-from apps.jobs.upkeep import start_worker_upkeep
+from apps.jobs.heartbeat import start_worker_heartbeat
 from apps.ops import checks
 
 
@@ -16,11 +16,11 @@ class Command(commands.Command):
     def handle(self, **_: Any) -> None:
         from celery.signals import worker_ready
 
-        from config.celery import app
+        from apps.jobs.celery import app
 
         this_process()
         connection.close()
-        start_worker_upkeep()
+        start_worker_heartbeat()
         worker_ready.connect(self._announce)
         options = ["--pool=threads", f"--concurrency={settings.WORKER_THREADS}"]
         alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]

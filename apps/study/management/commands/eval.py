@@ -5,9 +5,9 @@ from typing import Any
 
 from apps.core import commands
 from apps.core.errors import AppError
-from apps.study.scoring.rows import read_rows
-from apps.study.scoring.run import route_to_score, score
-from apps.study.scoring.table import as_text
+from apps.study.evaluation.rows import read_rows
+from apps.study.evaluation.run import route_to_score, score
+from apps.study.evaluation.table import as_text
 
 
 class Command(commands.Command):

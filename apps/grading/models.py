@@ -1,0 +1,38 @@
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from apps.projects.models import TITLE_LENGTH, Project
+
+
+class Graded(models.Model):
+    """A typed answer, with the question as it stood then."""
+
+    class Verdict(models.TextChoices):
+        CORRECT = "correct", pgettext_lazy("verdict", "Correct")
+        ALMOST = "almost", pgettext_lazy("verdict", "Almost")
+        WRONG = "wrong", pgettext_lazy("verdict", "Not this time")
+        UNSURE = "unsure", pgettext_lazy("verdict", "You decide")
+
+    class Decider(models.TextChoices):
+        RULES = "rules", _("checked by rules")
+        MODEL = "model", _("checked by the model")
+        NONE = "none", _("graded by you")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    subtopic = models.CharField(max_length=TITLE_LENGTH, blank=True)
+    question = models.TextField()
+    expected = models.TextField()
+    answer = models.TextField(blank=True)
+    verdict = models.CharField(max_length=8, choices=Verdict, blank=True)
+    decided_by = models.CharField(max_length=5, choices=Decider, default=Decider.NONE)
+    feedback = models.TextField(blank=True)
+    appealed = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def can_appeal(self) -> bool:
+        lost = self.verdict in (self.Verdict.WRONG, self.Verdict.ALMOST)
+        return lost and bool(self.answer) and not self.appealed

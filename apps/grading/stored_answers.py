@@ -1,0 +1,32 @@
+"""Grading a stored answer, for reviews and practice tests alike."""
+
+from django.utils.translation import gettext as _
+
+from apps.core.errors import Conflict
+from apps.grading.grade import Decider, Grade, Typed, Verdict, grade
+from apps.grading.models import Graded
+from apps.quotas.refusals import OverQuota
+
+
+def grade_of(row: Graded, appeal: bool = False) -> Grade:
+    """A used-up quota never stops a review: the learner then compares and decides."""
+    project = row.project
+    typed = Typed(row.question, row.expected, row.answer, project.lang, project.is_language)
+    try:
+        return grade(project.owner, typed, appeal)
+    except OverQuota as refusal:
+        return Grade(Verdict.UNSURE, Decider.NONE, refusal.detail)
+
+
+def as_fields(given: Grade) -> dict[str, str]:
+    return {"verdict": given.verdict, "decided_by": given.decided_by, "feedback": given.feedback}
+
+
+def appealed_fields(row: Graded) -> dict[str, object]:
+    """One second look. If no model can give it, the verdict stands and the appeal is not spent."""
+    if not row.can_appeal:
+        raise Conflict("no_appeal", _("This answer cannot be appealed. You can grade it yourself."))
+    second = grade_of(row, appeal=True)
+    if second.verdict == Verdict.UNSURE:
+        return {"feedback": second.feedback}
+    return {**as_fields(second), "appealed": True}

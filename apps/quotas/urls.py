@@ -1,4 +1,0 @@
-from django.urls import URLPattern
-
-app_name = "quotas"
-urlpatterns: list[URLPattern] = []

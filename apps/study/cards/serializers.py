@@ -1,0 +1,97 @@
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from apps.projects.models import TITLE_LENGTH
+from apps.study.access import id_field
+from apps.study.models import Card
+
+DECISIONS = [Card.Status.ACTIVE, Card.Status.SUSPENDED, Card.Status.REJECTED]
+
+
+class CardSerializer(serializers.ModelSerializer[Card]):
+    project_id = serializers.IntegerField(read_only=True)
+    kind = serializers.ChoiceField(["basic", "cloze"], read_only=True)
+    tags = serializers.ListField(child=serializers.CharField(allow_blank=True), required=False)
+
+    class Meta:
+        model = Card
+        read_only_fields = (
+            "id",
+            "status",
+            "origin",
+            "source_url",
+            "method",
+            "due_on",
+            "stability",
+            "difficulty",
+            "reviewed_at",
+            "created_at",
+        )
+        fields = (
+            *read_only_fields,
+            "project_id",
+            "kind",
+            "front",
+            "back",
+            "extra",
+            "tags",
+            "subtopic",
+        )
+
+
+class CardChangeSerializer(CardSerializer):
+    status = serializers.ChoiceField(DECISIONS, required=False)
+
+
+class CardsQuery(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(
+        Card.Status.choices, required=False, help_text="All but the rejected ones if left out."
+    )
+    q = serializers.CharField(max_length=TITLE_LENGTH, default="", allow_blank=True)
+
+
+class CardDecisionSerializer(serializers.Serializer[Any]):
+    status = serializers.ChoiceField(DECISIONS, write_only=True)
+    ids = serializers.ListField(
+        child=id_field(),
+        max_length=500,
+        required=False,
+        write_only=True,
+        help_text="Every candidate if left out.",
+    )
+    changed = serializers.IntegerField(read_only=True)
+
+
+class CardSourceSerializer(serializers.Serializer[Any]):
+    session_id = id_field(required=False)
+    conversation_id = id_field(required=False)
+    material_id = id_field(required=False)
+
+    def validate(self, given: dict[str, int]) -> dict[str, int]:
+        if len(given) != 1:
+            raise serializers.ValidationError(
+                _("Give one of session_id, conversation_id and material_id.")
+            )
+        return given
+
+
+class VocabularyCardsSerializer(serializers.Serializer[Any]):
+    conversation_id = id_field()
+    both_ways = serializers.BooleanField(default=False)
+
+
+class CardFileSerializer(serializers.Serializer[Any]):
+    file = serializers.FileField()
+
+
+class CardRowProblemSerializer(serializers.Serializer[Any]):
+    row = serializers.IntegerField()
+    detail = serializers.CharField()
+
+
+class ImportedCardsSerializer(serializers.Serializer[Any]):
+    added = serializers.IntegerField()
+    duplicates = serializers.IntegerField()
+    row_problems = CardRowProblemSerializer(many=True)

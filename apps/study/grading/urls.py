@@ -1,5 +1,0 @@
-from django.urls import path
-
-from apps.study.grading.api import GradeView
-
-urlpatterns = [path("api/grade", GradeView.as_view())]

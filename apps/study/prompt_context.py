@@ -1,0 +1,105 @@
+"""What a model is told about a project when it writes cards, questions or a guide."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+from math import ceil
+from typing import Any
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from apps.core.choices import Language
+from apps.core.errors import AppError
+from apps.core.quoting import quoted
+from apps.generations.call import Call
+from apps.jobs.models import Job
+from apps.jobs.run import Run
+from apps.materials.models import Passage
+from apps.materials.search import search
+from apps.projects.models import Project
+from apps.projects.notes import latest_notes
+from apps.projects.syllabus import MAX_SUBTOPICS
+from apps.prompts.library import prompt
+from apps.providers.types import Message
+from apps.study.models import Card
+from apps.study.progress.mastery import mastery_map
+
+_EXCERPT = 1000
+_PASSAGES, _CARDS, _SUMMARIES = 10, 20, 10
+
+
+def page(name: str, project: Project) -> str:
+    return reverse(f"study:{name}", args=[project.pk])
+
+
+def project_of(run: Run) -> Project:
+    project = Project.objects.of(run.user).filter(pk=run.payload["project"]).first()
+    if project is None:
+        raise AppError("not_found", _("The project has been deleted."), status=404)
+    return project
+
+
+def latest_job(project: Project, kind: str) -> Job | None:
+    jobs = Job.objects.filter(owner=project.owner_id, kind=kind, payload__project=project.pk)
+    return jobs.order_by("pk").last()
+
+
+def call(purpose: str, project: Project, data: object, max_tokens: int, **values: object) -> Call:
+    system = prompt(f"study.{purpose}", language=Language(project.lang).label, **values)
+    return Call(purpose, system, [Message("user", quoted("project", data))], max_tokens)
+
+
+def subtopics(project: Project) -> list[str]:
+    return [claim.subtopic for claim in mastery_map(project) if claim.subtopic][:MAX_SUBTOPICS]
+
+
+def subtopic_namer(project: Project) -> Callable[[str], str]:
+    """Turns a model's subtopic into the project's spelling of it, or nothing if it made one up."""
+    known = {title.casefold(): title for title in subtopics(project)}
+    return lambda title: known.get(title.strip().casefold(), "")
+
+
+def about(project: Project) -> dict[str, Any]:
+    return {
+        "topic": project.topic,
+        "goal": project.goal,
+        "subtopics": subtopics(project),
+        "known_mistakes": list(latest_notes(project.pk)),
+        "recent_lessons": [text[:400] for text in summaries(project, _SUMMARIES)],
+    }
+
+
+def summaries(project: Project, most: int | None) -> list[str]:
+    """Of the latest completed cycles, oldest first."""
+    sessions = project.sessions.order_by("-pk").values_list("summaries", flat=True)
+    cycles = (cycle for cycles in sessions.iterator() for cycle in reversed(cycles))
+    texts = (": ".join(filter(None, [c["subtopic"], c["summary"]])) for c in cycles if c["summary"])
+    return list(islice(texts, most))[::-1]
+
+
+def spread_of_sources(project: Project) -> list[str]:
+    """Excerpts from the beginning to the end of the materials, and some of the cards."""
+    passages = _evenly(Passage.objects.filter(material__project=project), _PASSAGES)
+    cards = _evenly(project.cards.filter(status=Card.Status.ACTIVE).order_by("pk"), _CARDS)
+    return [passage.text[:_EXCERPT] for passage in passages] + [_fact(card) for card in cards]
+
+
+def sources_on(project: Project, titles: list[str]) -> list[str]:
+    passages = [passage for title in titles for passage in search(project, title, most=3)]
+    cards = project.cards.filter(status=Card.Status.ACTIVE, subtopic__in=titles)[:_CARDS]
+    texts = dict.fromkeys(passage.text[:_EXCERPT] for passage in passages)
+    return [*texts, *map(_fact, cards)]
+
+
+def material_texts(project: Project) -> Iterator[tuple[str, str]]:
+    return ((material.title, material.text()) for material in project.materials.order_by("pk"))
+
+
+def _fact(card: Card) -> str:
+    return f"{card.draft.question[:200]} → {card.draft.answer[:100]}"
+
+
+def _evenly(rows: QuerySet[Any], most: int) -> QuerySet[Any]:
+    ids = list(rows.values_list("pk", flat=True))
+    return rows.filter(pk__in=ids[:: -max(1, ceil(len(ids) / most))])
