@@ -1,4 +1,5 @@
 import gc
+from itertools import groupby
 from pathlib import Path
 
 import pytest
@@ -30,6 +31,18 @@ def pytest_itemcollected(item):
     for fixture, marker in {"db": "database", "chromium": "browser"}.items():
         if fixture in item.fixturenames:
             item.add_marker(marker)
+
+
+def pytest_collection_modifyitems(items):
+    """Browser tests go last in their file.
+
+    Chromium stays open until the file ends, and meanwhile Django allows queries on an event loop.
+    """
+    items[:] = [
+        item
+        for _, in_file in groupby(items, key=lambda item: item.path)
+        for item in sorted(in_file, key=lambda item: "chromium" in item.fixturenames)
+    ]
 
 
 @pytest.fixture

@@ -15,9 +15,8 @@ os.environ.update(
     PELDANO_DATA_DIR=_scratch,
     PELDANO_ENV_FILE=os.devnull,
     DATABASE_URL=os.environ.get("TEST_DATABASE_URL", ""),
-    # Playwright keeps an event loop running in the thread of the test.
-    DJANGO_ALLOW_ASYNC_UNSAFE="true",
 )
+os.environ.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # only the `chromium` fixture sets it
 
 from config.settings import *  # noqa: E402, F403
 from config.settings import DATABASE_URL, DATABASES  # noqa: E402
