@@ -1,9 +1,11 @@
 FROM python:3.13-slim AS build
-RUN python -m venv /opt/peldano
+RUN python -m venv /opt/peldano && pip install --no-cache-dir uv==0.14.0
 COPY . /source
+# uv takes the pinned versions from the pyproject.toml of its working directory. pip would not.
+WORKDIR /source
 # For pronunciation without a cloud: --build-arg EXTRAS='[speech]'
 ARG EXTRAS=""
-RUN /opt/peldano/bin/pip install --no-cache-dir "/source${EXTRAS}"
+RUN uv pip install --no-cache --compile-bytecode --python /opt/peldano ".${EXTRAS}"
 
 FROM python:3.13-slim
 # The local model needs OpenMP.
