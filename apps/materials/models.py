@@ -46,6 +46,11 @@ class Material(Owned):
     def get_absolute_url(self) -> str:
         return reverse("materials:page", args=[self.pk, 1])
 
+    @property
+    def lang(self) -> str:
+        """The language of its text; empty if unknown."""
+        return ""
+
     def open(self) -> IO[bytes]:
         return self.file.storage.open(self.file.name or "")
 

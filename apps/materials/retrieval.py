@@ -14,7 +14,12 @@ _PAGE = re.compile(r"(?<![\w'’.])(?:pages?|paginas?|seiten?|pag\.?|[ps]\.) ?(\
 
 
 def passages_for(
-    materials: Sequence[Material], lang: str, subject: str, asked: str, answer: str
+    materials: Sequence[Material],
+    lang: str,
+    subject: str,
+    asked: str,
+    answer: str,
+    search: str = "",
 ) -> list[Passage]:
     """`asked` is the tutor's last message and `answer` the learner's, empty as a cycle opens.
 
@@ -22,14 +27,21 @@ def passages_for(
     by the lesson so far.
     """
     lesson = [(subject, 1), (without_marks(asked), 0.5)] if answer else [(subject, 1)]
-    queries = [query_of([(answer, 1)], lang), query_of(lesson, lang)]
+    queries = [query_of([(answer, 1), (search, 1)], lang), query_of(lesson, lang)]
     for_answer, for_lesson = rankings(materials, queries, 4)
     if not answer:  # a topic such as "Biology" may be nowhere in its own book
         return fetch(materials, for_lesson or _first(materials))
     cited = marked_in(asked)[-2:]  # the learner is answering about these
-    on_page = _on_named_page(materials, fold(answer), cited or for_lesson[:1])
+    on_page = _on_named_page(materials, fold(f"{answer} {search}"), cited or for_lesson[:1])
     return fetch(materials, [*on_page, *for_answer[:3], *cited, *for_lesson[:2]])[
         :MAX_PASSAGES_PER_TURN
+    ]
+
+
+def as_prompt_data(passages: Sequence[Passage]) -> list[dict[str, object]]:
+    return [
+        {"mark": f"[cite:{p.pk}]", "material": p.material.title, "page": p.page, "text": p.text}
+        for p in passages
     ]
 
 

@@ -15,7 +15,7 @@ from apps.core.quoting import quoted
 from apps.generations.actions import action_of, submit_action
 from apps.generations.call import Call
 from apps.generations.gateway import ask
-from apps.jobs.models import Job
+from apps.jobs.models import OPEN, Job
 from apps.jobs.run import Run
 from apps.materials.models import Material, Passage
 from apps.materials.search import searchable
@@ -52,6 +52,11 @@ def start_draft(project: Project, source: str, replace: bool) -> Job:
     url = reverse("projects:syllabus", args=[project.pk])
     expected = _call(project, source).max_usage
     return submit_action(project.owner, KIND, payload, expected=expected, url=url, once=True)
+
+
+def running_draft(project: Project) -> Job | None:
+    jobs = Job.objects.filter(owner=project.owner_id, kind=KIND, status__in=OPEN)
+    return jobs.filter(payload__project_id=project.pk).order_by("pk").last()
 
 
 def draft(run: Run) -> dict[str, Any]:
