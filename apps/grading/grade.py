@@ -50,4 +50,4 @@ def _unsure(typed: Typed, cause: str = "") -> Grade:
             advice = _("The value is right. Check whether it is in the form that was asked for.")
         else:
             advice = _("Compare your answer with the expected one and decide for yourself.")
-    return Grade(Verdict.UNSURE, Decider.NONE, f"{cause} {advice}".strip())
+    return Grade(Verdict.UNSURE, Decider.NONE, f"{cause} {advice}".strip(), can_retry=bool(cause))

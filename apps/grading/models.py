@@ -28,6 +28,7 @@ class Graded(models.Model):
     decided_by = models.CharField(max_length=5, choices=Decider, default=Decider.NONE)
     feedback = models.TextField(blank=True)
     appealed = models.BooleanField(default=False)
+    can_retry = models.BooleanField(default=False, db_default=False)  # the model gave no verdict
 
     class Meta:
         abstract = True

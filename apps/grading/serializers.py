@@ -19,3 +19,4 @@ class TypedGradeSerializer(serializers.Serializer):
     verdict = serializers.ChoiceField([verdict.value for verdict in Verdict])
     decided_by = serializers.ChoiceField([decider.value for decider in Decider])
     feedback = serializers.CharField()
+    can_retry = serializers.BooleanField(help_text="The model failed; sending it again may help.")

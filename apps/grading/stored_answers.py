@@ -1,5 +1,8 @@
 """Grading a stored answer, for reviews and practice tests alike."""
 
+from dataclasses import asdict
+from typing import Any
+
 from django.utils.translation import gettext as _
 
 from apps.core.errors import Conflict
@@ -15,11 +18,18 @@ def grade_of(row: Graded, appeal: bool = False) -> Grade:
     try:
         return grade(project.owner, typed, appeal)
     except OverQuota as refusal:
-        return Grade(Verdict.UNSURE, Decider.NONE, refusal.detail)
+        return Grade(Verdict.UNSURE, Decider.NONE, refusal.detail, can_retry=True)
 
 
-def as_fields(given: Grade) -> dict[str, str]:
-    return {"verdict": given.verdict, "decided_by": given.decided_by, "feedback": given.feedback}
+def as_fields(given: Grade) -> dict[str, Any]:
+    return asdict(given)
+
+
+def retried_fields(row: Graded) -> dict[str, Any]:
+    """Grade again an answer that the model failed on. It does not spend the appeal."""
+    if not row.can_retry or row.verdict != Verdict.UNSURE:
+        raise Conflict("no_retry", _("This answer is not waiting for the model."))
+    return as_fields(grade_of(row))
 
 
 def appealed_fields(row: Graded) -> dict[str, object]:

@@ -32,3 +32,4 @@ class Grade:
     verdict: Verdict
     decided_by: Decider
     feedback: str
+    can_retry: bool = False  # a model is connected but gave no verdict, so asking again may help

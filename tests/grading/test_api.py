@@ -35,7 +35,7 @@ def test_rules_decide_without_a_call(grade, provider):
 
 def test_meaning_goes_to_the_model_and_costs_one_turn(grade, provider):
     provider.answers(RIGHT, about="verdict")
-    assert grade().json() == RIGHT | {"decided_by": "model"}
+    assert grade().json() == RIGHT | {"decided_by": "model", "can_retry": False}
     assert turns_kept() == 1
     assert Generation.objects.get().purpose == "grade"
 
@@ -55,7 +55,9 @@ def test_the_answer_reaches_the_model_only_as_quoted_data(grade, provider):
 
 
 def test_with_no_model_the_learner_decides(grade):
-    assert decision(grade()) == ("unsure", "none")
+    response = grade()
+    assert decision(response) == ("unsure", "none")
+    assert not response.json()["can_retry"]
 
 
 def test_the_tiny_model_is_never_asked(grade, monkeypatch):
@@ -67,7 +69,9 @@ def test_the_tiny_model_is_never_asked(grade, monkeypatch):
 @pytest.mark.parametrize("how", [{"failure": "bad_key"}, {"content": "Looks correct to me!"}])
 def test_a_failure_is_unsure_and_refunded(grade, provider, how):
     provider.answers(about="verdict", **how)
-    assert decision(grade()) == ("unsure", "none")
+    response = grade()
+    assert decision(response) == ("unsure", "none")
+    assert response.json()["can_retry"]
     assert turns_kept() == 0
 
 
