@@ -3,6 +3,7 @@ measured recall overrules what they said in the questionnaire."""
 
 from collections.abc import Mapping, Sequence
 
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from apps.accounts.models import User
@@ -67,7 +68,11 @@ def first_method(profile: Profile) -> Method:
 
 
 def answer_questionnaire(user: User, answers: Sequence[int]) -> Profile:
-    fields = {"answers": list(answers), "weights": weights_from(answers)}
+    fields = {
+        "answers": list(answers),
+        "weights": weights_from(answers),
+        "answered_at": timezone.now(),
+    }
     return Profile.objects.update_or_create(user=user, defaults=fields)[0]
 
 

@@ -1,47 +1,169 @@
-"""A project's ordered list of subtopics."""
+"""A project's subtopics, and the ordered list of them that is its syllabus."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
 
-from apps.core.errors import AppError
+from apps.core.errors import AppError, Conflict
 from apps.projects.models import TITLE_LENGTH, Project, Subtopic
+from apps.projects.signals import syllabus_changed
 
 MAX_SUBTOPICS = 100
 
 
-@transaction.atomic
-def replace_syllabus(project: Project, titles: Iterable[str]) -> list[Subtopic]:
-    """Blank and repeated titles are dropped. A subtopic that stays keeps its progress."""
-    wanted: dict[str, str] = {}
-    for title in titles:
-        if title := " ".join(title.split()):
-            wanted.setdefault(title.casefold(), title)
-    if len(wanted) > MAX_SUBTOPICS or any(len(title) > TITLE_LENGTH for title in wanted.values()):
-        detail = _("A syllabus has at most %(count)s subtopics of %(length)s characters each.")
-        raise AppError("invalid", detail % {"count": MAX_SUBTOPICS, "length": TITLE_LENGTH})
-    Project.objects.select_for_update().get(pk=project.pk)
-    covered = {old.title.casefold(): old.covered_at for old in project.subtopics.all()}
-    project.subtopics.all().delete()
-    return Subtopic.objects.bulk_create(
-        Subtopic(project=project, title=title, position=position, covered_at=covered.get(key))
-        for position, (key, title) in enumerate(wanted.items())
-    )
+def clean_title(title: str) -> str:
+    return " ".join(title.split())
+
+
+def key_of(title: str) -> str:
+    return clean_title(title).casefold()
+
+
+def listed(project_id: int) -> QuerySet[Subtopic]:
+    """The syllabus, in order."""
+    return Subtopic.objects.filter(project=project_id, listed=True)
 
 
 def uncovered(project_id: int) -> QuerySet[Subtopic]:
-    return Subtopic.objects.filter(project=project_id, covered_at=None)
+    return listed(project_id).filter(covered_at=None)
+
+
+def subtopic_named(project: Project, title: str) -> Subtopic:
+    """The row with this title in any letter case. A new one is not added to the syllabus."""
+    return subtopics_named(project, [title])[title]
+
+
+def subtopics_named(project: Project, titles: Iterable[str]) -> dict[str, Subtopic]:
+    """`subtopic_named` for many titles, in at most three queries."""
+    cleaned = {title: clean_title(title)[:TITLE_LENGTH].strip() for title in titles}
+    rows = Subtopic.objects.filter(project=project)
+    if len(cleaned) <= MAX_SUBTOPICS:
+        rows = rows.filter(key__in=[key_of(title) for title in cleaned.values()])
+    known = {row.key: row for row in rows}
+    if new := [title for title in cleaned.values() if key_of(title) not in known]:
+        Subtopic.objects.bulk_create(
+            (
+                Subtopic(project=project, title=t, key=key_of(t), listed=False, position=0)
+                for t in new
+            ),
+            ignore_conflicts=True,
+        )
+        known = {row.key: row for row in rows.all()}
+    return {title: known[key_of(clean)] for title, clean in cleaned.items()}
+
+
+@transaction.atomic
+def replace_syllabus(project: Project, titles: Iterable[str]) -> list[Subtopic]:
+    """Blank and repeated titles are dropped. No subtopic loses its work, whether it stays or not."""
+    wanted: dict[str, str] = {}
+    for title in filter(None, map(clean_title, titles)):
+        wanted.setdefault(key_of(title), title)
+    _check_limits(list(wanted.values()))
+    _lock(project)
+    rows = subtopics_named(project, wanted.values())
+    for title, row in rows.items():
+        row.title = title
+    return arrange(project, list(rows.values()))
+
+
+@transaction.atomic
+def add_subtopic(project: Project, title: str) -> Subtopic:
+    """Put it at the end of the syllabus, unless it is there already."""
+    _lock(project)
+    rows = list(listed(project.pk))
+    if same := [row for row in rows if row.key == key_of(title)]:
+        return same[0]
+    _check_limits([*(row.title for row in rows), clean_title(title)])
+    return arrange(project, [*rows, subtopic_named(project, title)])[-1]
+
+
+@transaction.atomic
+def change_subtopic(
+    subtopic: Subtopic, title: str | None = None, position: int | None = None
+) -> Subtopic:
+    """Rename it, or move it to this place in the syllabus, counted from 0."""
+    project = subtopic.project
+    _lock(project)
+    subtopic.refresh_from_db()
+    if title is not None:
+        _rename(subtopic, clean_title(title))
+    rows = list(listed(project.pk))
+    if position is not None and subtopic.title:
+        rows = [row for row in rows if row != subtopic]
+        rows.insert(position, subtopic)
+        _check_limits([row.title for row in rows])
+    arrange(project, rows)
+    return subtopic
+
+
+@transaction.atomic
+def remove_subtopic(subtopic: Subtopic) -> None:
+    _lock(subtopic.project)
+    arrange(subtopic.project, list(listed(subtopic.project_id).exclude(pk=subtopic.pk)))
+
+
+@transaction.atomic
+def put_first(project: Project, subtopic_ids: Iterable[int]) -> None:
+    """Move these to the top of the syllabus. Both parts keep their order."""
+    _lock(project)
+    first = set(subtopic_ids)
+    arrange(project, sorted(listed(project.pk), key=lambda row: row.pk not in first))
+
+
+@transaction.atomic
+def arrange(project: Project, rows: Sequence[Subtopic]) -> list[Subtopic]:
+    """Make these rows the syllabus. Of the others, those that nothing points to are deleted."""
+    others = project.subtopics.exclude(pk__in=[row.pk for row in rows])
+    removed = list(others.filter(listed=True).values_list("pk", flat=True))
+    others.filter(pk__in=removed).update(listed=False, position=0)
+    for position, row in enumerate(rows):
+        row.listed, row.position = True, position
+    Subtopic.objects.bulk_update(rows, ["title", "listed", "position"])
+    syllabus_changed.send(Project, project=project, removed=removed)
+    _unused(project.subtopics.filter(listed=False)).delete()
+    return list(rows)
+
+
+def _rename(subtopic: Subtopic, title: str) -> None:
+    _check_limits([title])
+    twins = subtopic.project.subtopics.filter(key=key_of(title)).exclude(pk=subtopic.pk)
+    _unused(twins.filter(listed=False)).delete()
+    if twins.exists():
+        detail = _("This project already has a subtopic called “%(title)s”. Choose another title.")
+        raise Conflict("duplicate_subtopic", detail % {"title": title})
+    subtopic.title, subtopic.key, subtopic.provisional = title, key_of(title), False
+    subtopic.save(update_fields=["title", "key", "provisional"])
+
+
+def _unused(subtopics: QuerySet[Subtopic]) -> QuerySet[Subtopic]:
+    for relation in Subtopic._meta.get_fields(include_hidden=True):
+        if relation.auto_created and not relation.concrete:
+            rows = relation.related_model._base_manager  # type: ignore[union-attr]
+            name = relation.field.name  # type: ignore[union-attr]
+            subtopics = subtopics.exclude(Exists(rows.filter(**{name: OuterRef("pk")})))
+    return subtopics.filter(covered_at=None)
+
+
+def _lock(project: Project) -> None:
+    Project.objects.select_for_update().get(pk=project.pk)
+
+
+def _check_limits(titles: Sequence[str]) -> None:
+    if not all(titles):
+        raise AppError("invalid", _("Give the subtopic a title."))
+    if len(titles) > MAX_SUBTOPICS or any(len(title) > TITLE_LENGTH for title in titles):
+        detail = _("A syllabus has at most %(count)s subtopics of %(length)s characters each.")
+        raise AppError("invalid", detail % {"count": MAX_SUBTOPICS, "length": TITLE_LENGTH})
 
 
 def next_subtopic(project_id: int, after: str = "") -> str:
-    """The first that is not covered yet, other than `after`; empty if there is none."""
     titles = uncovered(project_id).values_list("title", flat=True)
     return next((title for title in titles if title.casefold() != after.casefold()), "")
 
 
 def mark_covered(project_id: int, title: str) -> None:
-    same = [row.pk for row in uncovered(project_id) if row.title.casefold() == title.casefold()]
-    Subtopic.objects.filter(pk__in=same).update(covered_at=timezone.now())
+    from django.utils import timezone
+
+    uncovered(project_id).filter(key=key_of(title)).update(covered_at=timezone.now())

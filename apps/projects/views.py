@@ -10,7 +10,7 @@ from apps.core.deletion import delete_with_retry
 from apps.core.forms import errors_on, refuse_if_outdated
 from apps.projects import forms, profile
 from apps.projects.models import Project
-from apps.projects.syllabus import replace_syllabus, uncovered
+from apps.projects.syllabus import listed, replace_syllabus, uncovered
 
 
 def own_project(request: UserRequest, project_id: int) -> Project:
@@ -36,7 +36,7 @@ def delete(request: UserRequest, project_id: int) -> HttpResponse:
 
 def syllabus(request: UserRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
-    subtopics = list(project.subtopics.all())
+    subtopics = list(listed(project.pk))
     lines = "\n".join(subtopic.title for subtopic in subtopics)
     form = forms.SyllabusForm(request.POST or None, initial={"titles": lines})
     seen = refuse_if_outdated(form, lines)
