@@ -132,6 +132,7 @@ def submit_action(
     routes: Sequence[Route] = (),
     expected: Usage = ORDINARY_CALL,
     url: str = "",
+    subject: str = "",
     once: bool = False,
 ) -> Job:
     """Queue a job that calls a model, or refuse before any work: NoProvider or OverQuota.
@@ -145,7 +146,7 @@ def submit_action(
         return running
     action = begin(user, Meter.GENERATIONS, routes or routes_for(user, provider), holder="")
     check_budget(action, expected)
-    return submit(user, kind, payload, url=url, reservation=action.reservation)
+    return submit(user, kind, payload, url=url, subject=subject, reservation=action.reservation)
 
 
 @transaction.atomic

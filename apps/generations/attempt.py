@@ -15,13 +15,14 @@ from django.utils.translation import gettext as _
 from apps.core.database import in_database
 from apps.core.errors import AppError
 from apps.generations import ledger
-from apps.generations.actions import Action, with_headroom
+from apps.generations.actions import Action, check_budget, with_headroom
 from apps.generations.call import Answer, Call, Stopped, Unusable, tokens_in
 from apps.generations.models import Generation
 from apps.generations.prices import Tariff
 from apps.providers import breaker, calls
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.types import Finish, Result, Route, Usage
+from apps.quotas.refusals import BudgetHeld
 
 logger = logging.getLogger(__name__)
 T = TypeVar("T")
@@ -44,7 +45,7 @@ class Attempt:
 
     @classmethod
     def open(cls, action: Action, route: Route, call: Call) -> "Attempt":
-        """Raises OverQuota, or ProviderError while the breaker is open."""
+        """Raises OverQuota, BudgetHeld, or ProviderError while the breaker is open."""
         ticket = breaker.admit(route)
         if ticket is None:
             raise ProviderError(Failure.PAUSED, route.provider)
@@ -56,6 +57,20 @@ class Attempt:
             breaker.record(ticket, None)
             raise
         return cls(action, route, call, tariff, row, ticket)
+
+    @classmethod
+    def open_ahead(cls, action: Action, call: Call) -> "Attempt | None":
+        """Open the first call in the caller's transaction, so that a spent budget refuses at once.
+
+        None means that `generate` must open it: it then waits for money or takes another route.
+        """
+        try:
+            return cls.open(action, action.routes[0], call)
+        except BudgetHeld:
+            return None
+        except ProviderError:
+            check_budget(action, call.max_usage)
+            return None
 
     @property
     def text(self) -> str:

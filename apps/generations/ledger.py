@@ -19,6 +19,7 @@ from apps.generations.models import Generation, Status
 from apps.generations.prices import tariff_of
 from apps.providers.types import Route, Usage
 from apps.quotas import budget, counters, reserve
+from apps.quotas.refusals import BudgetHeld
 
 _BILLIONTH = Decimal("1e-9")
 # From the stored row, since its account may have been deleted during the call.
@@ -52,19 +53,23 @@ class Outcome:
 def open_row(
     action: Action, route: Route, purpose: str, most_cost: Decimal | None, likely_input: int
 ) -> Generation:
-    """A pending row, with its cost held against the budget. Raises OverQuota."""
+    """A pending row, with its cost held against the budget. Raises OverQuota or BudgetHeld."""
     row = _row(action, purpose, route.provider, route.model, route.metered)
     row.input_tokens = likely_input  # all that is known if this process dies
+    needs_money = route.metered and row.organization_id
     with transaction.atomic(savepoint=False):
         if action.run:
             action.run.hold()  # a cancelled job is settled, so it may begin no further call
-        if route.metered and row.organization_id:
+        if needs_money:
+            assert row.organization_id
             reserve.take_unit(action.reservation, action.limits)
             row.held = budget.hold(
                 row.organization_id, _day(row), most_cost or Decimal(0), action.limits.budget
             )
-        row.save()
-        return row
+        if row.held or not needs_money:
+            row.save()
+            return row
+    raise BudgetHeld  # outside the block, so that a caller's transaction can go on
 
 
 def close_row(row: Generation, outcome: Outcome) -> None:

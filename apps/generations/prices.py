@@ -6,7 +6,7 @@ from decimal import Decimal
 
 from apps.generations.models import Price
 from apps.providers.models import ListedModel
-from apps.providers.types import Usage
+from apps.providers.types import Route, Usage
 
 _LISTED_AS = {"gemini": "google"}
 
@@ -43,6 +43,10 @@ class Tariff:
 
 def tariff_of(provider: str, model: str) -> Tariff:
     return Tariff(provider, model, Price.objects.filter(model=model).first())
+
+
+def tariff_for(route: Route) -> Tariff:
+    return tariff_of(route.provider, route.model)
 
 
 def has_price(provider: str, model: str) -> bool:

@@ -18,7 +18,7 @@ class JobAdmin(RecordAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Job]:
         jobs = super().get_queryset(request).filter(parent=None)
-        return jobs.defer("payload", "result", "note", "error")
+        return jobs.defer("subject", "payload", "result", "note", "error")
 
     @admin.display(description=_("job"))
     def work(self, job: Job) -> str:

@@ -5,12 +5,14 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.utils import timezone
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
 from apps.core.choices import current_language
 from apps.core.errors import Conflict
 from apps.core.logs import request_id
+from apps.core.quoting import storable
 from apps.jobs import signals
 from apps.jobs.models import OPEN, UNFINISHED, Job, Status
 from apps.jobs.queue import enqueue
@@ -18,13 +20,17 @@ from apps.quotas.models import Reservation
 
 # Fewer than a worker's threads, so that one long job leaves room for everyone else's.
 PARTS_AT_ONCE = 3
-_AFRESH = {
+_RESTARTED = {
     "status": Status.PENDING,
     "attempts": 0,
     "error": "",
     "error_code": "",
     "queued_at": None,
     "ended_at": None,
+    "missing_parts": 0,
+    "not_before": None,
+    "stalled_since": None,
+    "note": "",
 }
 
 
@@ -34,14 +40,20 @@ def submit(
     payload: dict[str, Any],
     *,
     url: str = "",
+    subject: str = "",
     reservation: Reservation | None = None,
 ) -> Job:
-    """Store a job and queue it. `url` is where its page leads once it is done."""
+    """Store a job and queue it.
+
+    `url` is where its page leads once it is done. `subject` names what it works on, such as a
+    file or a project, to its owner.
+    """
     job = Job.objects.create(
         owner=owner,
         kind=kind,
         payload=payload,
         url=url,
+        subject=Truncator(" ".join(storable(subject).split())).chars(120)[:120],
         reservation=reservation,
         request_id=request_id.get(),
         language=current_language(),
@@ -70,7 +82,7 @@ def end(job: Job, still: QuerySet[Job], status: Status, **outcome: Any) -> bool:
         advance_parts(parent)
     else:
         job.parts.filter(status__in=OPEN).update(status=Status.CANCELLED, lease_until=None)
-        if status == Status.COMPLETED:
+        if status == Status.COMPLETED and not job.is_partial:
             job.checkpoints.all().delete()
         signals.job_ended.send(Job, job=job)
     return True
@@ -97,11 +109,12 @@ def retry(job: Job, position: int | None = None) -> Job:
     parts = job.parts.filter(status__in=UNFINISHED)
     if position is not None:
         parts = parts.filter(position=position)
-    if job.is_open or not (job.status in UNFINISHED or parts.exists()):
+    incomplete = job.status in UNFINISHED or (job.is_partial and position is None)
+    if job.is_open or not (incomplete or parts.exists()):
         raise Conflict("nothing_to_retry", _("This job has nothing to retry."))
     signals.job_restarting.send(Job, job=job)
-    parts.update(**_AFRESH, waiting=True)
-    Job.objects.filter(pk=job.pk).update(**_AFRESH, reservation=job.reservation)
+    parts.update(**_RESTARTED, waiting=True)
+    Job.objects.filter(pk=job.pk).update(**_RESTARTED, reservation=job.reservation)
     enqueue(job.pk)
     job.refresh_from_db()
     return job

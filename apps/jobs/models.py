@@ -25,6 +25,7 @@ class Job(Owned):
     """Background work. This row is the truth; a message in the queue only says to look at it."""
 
     kind = models.CharField(_("kind"), max_length=60)
+    subject = models.CharField(max_length=120, blank=True)  # the owner's words: not for staff
     payload = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     status = models.CharField(_("status"), max_length=10, choices=Status, default=Status.PENDING)
     progress = models.PositiveSmallIntegerField(_("progress"), default=0)  # percent
@@ -41,6 +42,12 @@ class Job(Owned):
     position = models.PositiveIntegerField(default=0)
     # A parent waits for its parts to end, and a part for its turn.
     waiting = models.BooleanField(default=False)
+    # Of a completed job, how many parts failed. A retry does only those.
+    missing_parts = models.PositiveIntegerField(default=0)
+    # Set while a pending job is postponed, for its provider or for a free thread.
+    not_before = models.DateTimeField(null=True)
+    # Since when its provider has put off every call. A parent keeps it for its parts.
+    stalled_since = models.DateTimeField(null=True)
 
     attempts = models.PositiveSmallIntegerField(_("attempts"), default=0)
     holder = models.CharField(max_length=32, blank=True)
@@ -66,6 +73,19 @@ class Job(Owned):
     @property
     def is_open(self) -> bool:
         return self.status in OPEN
+
+    @property
+    def is_partial(self) -> bool:
+        return self.status == Status.COMPLETED and self.missing_parts > 0
+
+    @property
+    def status_label(self) -> str:
+        return str(_("Partly done")) if self.is_partial else self.get_status_display()
+
+    @property
+    def badge(self) -> str:
+        """The CSS class of its status."""
+        return "warning" if self.is_partial else self.status
 
 
 class Checkpoint(models.Model):

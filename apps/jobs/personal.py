@@ -3,7 +3,17 @@ from collections.abc import Iterator
 from apps.accounts.models import User
 from apps.jobs.models import Job
 
-_FIELDS = ("id", "kind", "status", "payload", "result", "error", "created_at", "ended_at")
+_FIELDS = (
+    "id",
+    "kind",
+    "subject",
+    "status",
+    "payload",
+    "result",
+    "error",
+    "created_at",
+    "ended_at",
+)
 
 
 def personal_data(user: User) -> Iterator[tuple[str, object]]:

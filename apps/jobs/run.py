@@ -25,6 +25,8 @@ class Run:
         self.job = job
         self.user = job.owner
         self.payload: dict[str, Any] = job.payload
+        # `gather` counts its failed parts here. A handler that skips a piece adds to it.
+        self.missing_parts = 0
 
     @property
     def row(self) -> QuerySet[Job]:
@@ -86,7 +88,9 @@ class Run:
                     for position, payload in enumerate(payloads)
                 )
             if not job.parts.filter(status__in=OPEN).exists():
-                return list(job.parts.order_by("position"))
+                parts = list(job.parts.order_by("position"))
+                self.missing_parts = sum(part.status != Status.COMPLETED for part in parts)
+                return parts
             self._update(waiting=True, lease_until=None, holder="")
             advance_parts(job)
         raise Halted

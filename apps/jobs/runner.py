@@ -58,7 +58,8 @@ def _attempt(run: Run) -> None:
     logger.info("Job %s (%s) begins attempt %s.", job.pk, job.kind, job.attempts)
     try:
         result = KINDS[job.kind].handler(run)
-        end(job, run.row, Status.COMPLETED, result=result or {}, progress=100, note="")
+        outcome = {"result": result or {}, "missing_parts": run.missing_parts}
+        end(job, run.row, Status.COMPLETED, progress=100, note="", **outcome)
     except Halted:
         pass
     except AppError as error:

@@ -5,13 +5,19 @@ from apps.jobs.models import Job
 
 class JobSerializer(serializers.ModelSerializer[Job]):
     error = serializers.SerializerMethodField()
+    is_partial = serializers.BooleanField(
+        help_text="Completed without some parts; a retry does only those."
+    )
 
     class Meta:
         model = Job
         fields = (
             "id",
             "kind",
+            "subject",
             "status",
+            "is_partial",
+            "missing_parts",
             "progress",
             "note",
             "result",
