@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
+from django.db.models import QuerySet
+
 from apps.materials import bm25
 from apps.materials.models import Material, Passage, Term
 from apps.projects.models import Project
@@ -32,6 +34,11 @@ def index(material: Material) -> None:
 def searchable(project_id: int) -> list[Material]:
     materials = Material.objects.filter(project=project_id, passage_count__gt=0)
     return list(materials.only("title", "passage_count").order_by("pk"))
+
+
+def passages_of(project: Project) -> QuerySet[Passage]:
+    """The text of all of a project's materials."""
+    return Passage.objects.filter(material__project=project)
 
 
 def search(project: Project, text: str, most: int = 10) -> list[Passage]:
