@@ -179,10 +179,13 @@ CACHES = {
 }
 
 MEDIA_ROOT = DATA_DIR / "files"
+_storage = _setting("PELDANO_STORAGE", {})
+if not isinstance(_storage, dict):
+    raise ImproperlyConfigured("PELDANO_STORAGE must be a JSON object.")
+if _storage.get("BACKEND") in (None, "django.core.files.storage.FileSystemStorage"):
+    _storage["BACKEND"] = "apps.core.storage.DiskStorage"
 STORAGES = {
-    "default": _setting(
-        "PELDANO_STORAGE", {"BACKEND": "django.core.files.storage.FileSystemStorage"}
-    ),
+    "default": _storage,
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600

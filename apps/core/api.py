@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from rest_framework import exceptions, pagination
 from rest_framework.response import Response
 
+from apps.core import disk
 from apps.core.errors import AppError, RateLimited
 from apps.core.quoting import storable
 
@@ -49,6 +50,8 @@ def error_response(error: Exception, context: Any) -> Response | None:
     """Every refusal is `{"code", "detail"}`; invalid input also has `fields`."""
     headers = {}
     match error:
+        case _ if disk.is_full_error(error):
+            error = disk.DiskFull()
         case Http404():
             error = exceptions.NotFound()
         case PermissionDenied():

@@ -2,13 +2,13 @@
 
 import csv
 import io
-import tempfile
 from collections.abc import Iterable
 
 from django.http import FileResponse, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
+from apps.core import disk
 from apps.core.quoting import spreadsheet_cell
 
 
@@ -23,7 +23,7 @@ def download(content: str | bytes, name: str, content_type: str) -> HttpResponse
 
 def csv_download(rows: Iterable[Iterable[object]], name: str) -> FileResponse:
     """A CSV file that is safe in a spreadsheet, written through disk so that it may be long."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115 - the response closes it
+    file = disk.temporary_file()  # the response closes it
     text = io.TextIOWrapper(file, encoding="utf-8-sig", newline="")
     csv.writer(text).writerows(map(spreadsheet_cell, row) for row in rows)
     text.flush()

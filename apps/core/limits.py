@@ -41,6 +41,15 @@ def accepts_upload(limit: int) -> Callable[[V], V]:
     return mark
 
 
+def hashes_password(view: V) -> V:
+    """Mark a view, function or class, that checks or sets a password when it is not a GET.
+
+    A hash takes a core for a third of a second, so the server queues these requests apart.
+    """
+    view.hashes_password = True  # type: ignore[attr-defined]
+    return view
+
+
 def too_large(limit: int) -> TooLarge:
     size = f"{limit // GB} GB" if limit >= GB else f"{limit // MB} MB"
     return TooLarge("too_large", _("This is too large: the limit is %(size)s.") % {"size": size})

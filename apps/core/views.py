@@ -10,6 +10,7 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from apps.core import disk
 from apps.core.errors import AppError
 
 
@@ -57,6 +58,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if disk.is_full_error(sys.exception()):
+        return refusal(request, disk.DiskFull())
     detail = _("Something went wrong on our side. Try again in a moment.")
     if isinstance(sys.exception(), OperationalError):
         return refusal(request, AppError("database_down", detail, status=503))

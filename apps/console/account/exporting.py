@@ -1,6 +1,5 @@
 """The job that exports a user's data, and the day for which its zip is kept."""
 
-import tempfile
 from datetime import timedelta
 from typing import Any
 
@@ -16,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from apps.accounts.models import User
 from apps.console.account.archive import write_archive
 from apps.console.models import Export
+from apps.core import disk
 from apps.core.errors import AppError
 from apps.jobs.kinds import job_kind
 from apps.jobs.lifecycle import submit, under_way
@@ -34,12 +34,13 @@ def last_job(user: User) -> Job | None:
 @transaction.atomic
 def start_export(user: User) -> Job:
     """One at a time: asking again while it runs gives the same job."""
+    disk.require_space()
     return under_way(user, KIND, {}) or submit(user, KIND, {}, url=reverse("console:data"))
 
 
 @job_kind(KIND, _("Exporting your data"))
 def export_data(run: Run) -> dict[str, Any]:
-    with tempfile.TemporaryFile() as file:
+    with disk.temporary_file() as file:
         write_archive(run.user, file, run.progress)
         export = Export(owner=run.user, size=file.tell())
         export.file.save("export.zip", File(file), save=False)
