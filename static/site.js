@@ -90,6 +90,14 @@ document.addEventListener("htmx:sendError", ({ detail }) => {
   if (detail.requestConfig.verb !== "get") notify(document.body.dataset.offline); // a poll retries
 });
 
+// The code of a custom element is fetched only by a page that has one.
+function defineElements() {
+  if (document.querySelector("markdown-text:not(:defined)")) import("./markdown/render.js");
+  if (document.querySelector("answer-tools:not(:defined)")) import("./composer/composer.js");
+}
+defineElements();
+document.addEventListener("htmx:load", defineElements);
+
 for (const input of document.querySelectorAll("[data-timezone]")) {
   input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

@@ -1,10 +1,14 @@
 """Markdown, code and maths from a user or a model, as HTML that is safe in a page."""
 
+import json
 import re
+from collections.abc import Mapping
 from functools import cache
 from html import escape
 from typing import TYPE_CHECKING, Any
 
+from django.forms.utils import flatatt
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 if TYPE_CHECKING:
@@ -22,13 +26,23 @@ _MAX_FORMULA_LENGTH = 2000
 _BRACKETS = re.compile(r"\\\((.{1,2000}?)\\\)|\\\[(.{1,2000}?)\\\]", re.DOTALL)
 
 
+def element(text: str, variant: str = "", media: Mapping[str, str] | None = None) -> SafeString:
+    """The text, escaped, in the element that static/markdown/render.js draws.
+
+    `variant` is inline, typed or card. `media` maps a card's file names to their addresses.
+    """
+    attributes = {"variant": variant, "data-media": json.dumps(dict(media)) if media else ""}
+    given = {name: value for name, value in attributes.items() if value}
+    return format_html("<markdown-text{}>{}</markdown-text>", flatatt(given), text or "")
+
+
 def render(text: str) -> SafeString:
     """HTML in the text stays text, and nothing in the result loads from another host."""
-    return mark_safe(_cleaner().clean(_parser().render(text)))
+    return mark_safe(_cleaner().clean(parser().render(text)))
 
 
 @cache
-def _parser() -> "MarkdownIt":
+def parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
     from mdit_py_plugins.dollarmath import dollarmath_plugin
 

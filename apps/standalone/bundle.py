@@ -22,7 +22,8 @@ from apps.standalone.tutoring import VENDORS, session_prompts
 
 # `form-action 'none'`: whatever goes wrong in a script, no form can send the key to the host.
 POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; img-src 'self'; "
+    "default-src 'none'; script-src 'self'; style-src 'self'; font-src 'self'; "
+    "img-src 'self' data: blob:; "
     "connect-src 'self' https: http://localhost:* http://127.0.0.1:*; "
     "base-uri 'none'; form-action 'none'"
 )
@@ -33,8 +34,15 @@ SHARED_WITH_THE_SITE = (
     "sessions/chat.css",
     "sessions/events.js",
     "sessions/writing.js",
-    "vendor/stix-two-math/STIXTwoMath.woff2",
-    "vendor/stix-two-math/LICENSE",
+)
+FOLDERS = (
+    "standalone",
+    "markdown",
+    "composer",
+    "vendor/highlight",
+    "vendor/markdown-it",
+    "vendor/stix-two-math",
+    "vendor/temml",
 )
 FONT_PACKAGES = ("fontpkg_fraunces", "fontpkg_source_sans_3")
 
@@ -95,8 +103,9 @@ def _assets() -> Iterator[tuple[str, Path]]:
     static = settings.ASSETS_DIR / "static"
     for name in SHARED_WITH_THE_SITE:
         yield name, static / name
-    for path in (static / "standalone").rglob("*.*"):
-        yield path.relative_to(static).as_posix(), path
+    for folder in FOLDERS:
+        paths = filter(Path.is_file, (static / folder).rglob("*"))
+        yield from ((path.relative_to(static).as_posix(), path) for path in paths)
     for package in FONT_PACKAGES:
         root = Path(str(files(package)))
         yield f"fonts/{package.removeprefix('fontpkg_')}.LICENSE.txt", root / "LICENSE"

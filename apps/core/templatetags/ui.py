@@ -14,8 +14,10 @@ from lucide.templatetags.lucide import lucide
 
 from apps.core import charts, markdown
 
+CENT = Decimal("0.01")
+
 register = template.Library()
-register.filter("markdown", markdown.render)
+register.filter("markdown", markdown.element)
 
 
 @cache
@@ -62,10 +64,11 @@ def bar_chart(title: str, bars: Sequence[charts.Bar], full: float = 0) -> dict[s
 
 @register.filter
 def dollars(amount: Decimal | float | None) -> str:
-    """Fractions of a cent keep their digits. An unknown price is never shown as free."""
+    """Neither a fraction of a cent nor an unknown price is shown as free."""
     if amount is None:
         return _("unknown")
-    places = 2 if amount == 0 or amount >= 0.1 else 4 if amount >= 0.001 else 6
-    number = number_format(round(Decimal(amount), places), places, force_grouping=True)
+    if 0 < Decimal(str(amount)) < CENT:
+        return f"< {dollars(CENT)}"
+    number = number_format(round(Decimal(amount), 2), 2, force_grouping=True)
     # Translators: US dollars. Where "$" is the local currency, say so.
     return _("$%(amount)s") % {"amount": number}
