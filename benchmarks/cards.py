@@ -38,7 +38,7 @@ def give_history(project, today):
             owner=project.owner,
             project=project,
             card=card,
-            subtopic=card.subtopic,
+            subtopic_id=card.subtopic_id,
             day=today - timedelta(1 + number % 200),
             **passed,
         )

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
-from apps.projects.models import TITLE_LENGTH, Project
+from apps.projects.models import Project, Subtopic
 
 
 class Graded(models.Model):
@@ -20,7 +20,7 @@ class Graded(models.Model):
         NONE = "none", _("graded by you")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
-    subtopic = models.CharField(max_length=TITLE_LENGTH, blank=True)
+    subtopic = models.ForeignKey(Subtopic, models.RESTRICT, null=True, related_name="+")
     question = models.TextField()
     expected = models.TextField()
     answer = models.TextField(blank=True)

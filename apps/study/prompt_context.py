@@ -15,11 +15,10 @@ from apps.core.quoting import quoted
 from apps.generations.call import Call
 from apps.jobs.models import Job
 from apps.jobs.run import Run
-from apps.materials.models import Passage
-from apps.materials.search import search
-from apps.projects.models import Project
+from apps.materials.search import passages_of, search
+from apps.projects.models import Project, Subtopic
 from apps.projects.notes import latest_notes
-from apps.projects.syllabus import MAX_SUBTOPICS
+from apps.projects.syllabus import MAX_SUBTOPICS, key_of
 from apps.prompts.library import prompt
 from apps.providers.types import Message
 from apps.study.models import Card
@@ -51,13 +50,13 @@ def call(purpose: str, project: Project, data: object, max_tokens: int, **values
 
 
 def subtopics(project: Project) -> list[str]:
-    return [claim.subtopic for claim in mastery_map(project) if claim.subtopic][:MAX_SUBTOPICS]
+    return [row.title for row in mastery_map(project) if row.title][:MAX_SUBTOPICS]
 
 
-def subtopic_namer(project: Project) -> Callable[[str], str]:
-    """Turns a model's subtopic into the project's spelling of it, or nothing if it made one up."""
-    known = {title.casefold(): title for title in subtopics(project)}
-    return lambda title: known.get(title.strip().casefold(), "")
+def subtopic_finder(project: Project) -> Callable[[str], Subtopic | None]:
+    """Finds the subtopic that a model named, or none if it made one up."""
+    known = {row.key: row for row in mastery_map(project) if row.title}
+    return lambda title: known.get(key_of(title))
 
 
 def about(project: Project) -> dict[str, Any]:
@@ -80,23 +79,23 @@ def summaries(project: Project, most: int | None) -> list[str]:
 
 def spread_of_sources(project: Project) -> list[str]:
     """Excerpts from the beginning to the end of the materials, and some of the cards."""
-    passages = _evenly(Passage.objects.filter(material__project=project), _PASSAGES)
+    passages = _evenly(passages_of(project), _PASSAGES)
     cards = _evenly(project.cards.filter(status=Card.Status.ACTIVE).order_by("pk"), _CARDS)
-    return [passage.text[:_EXCERPT] for passage in passages] + [_fact(card) for card in cards]
+    return [passage.text[:_EXCERPT] for passage in passages] + [fact(card) for card in cards]
 
 
 def sources_on(project: Project, titles: list[str]) -> list[str]:
     passages = [passage for title in titles for passage in search(project, title, most=3)]
-    cards = project.cards.filter(status=Card.Status.ACTIVE, subtopic__in=titles)[:_CARDS]
+    cards = project.cards.filter(status=Card.Status.ACTIVE, subtopic__title__in=titles)[:_CARDS]
     texts = dict.fromkeys(passage.text[:_EXCERPT] for passage in passages)
-    return [*texts, *map(_fact, cards)]
+    return [*texts, *map(fact, cards)]
 
 
 def material_texts(project: Project) -> Iterator[tuple[str, str]]:
     return ((material.title, material.text()) for material in project.materials.order_by("pk"))
 
 
-def _fact(card: Card) -> str:
+def fact(card: Card) -> str:
     return f"{card.draft.question[:200]} → {card.draft.answer[:100]}"
 
 

@@ -6,7 +6,7 @@ from apps.core import markdown
 from apps.core.errors import AppError
 from apps.study.cards import cloze
 from apps.study.cards.draft import Draft, asks_the_same, checked
-from apps.study.cards.text import as_markdown, for_page
+from apps.study.cards.text import as_html, as_markdown, for_page
 
 PIECES = ["{{c1::", "{{c2::", "}}", "}", "{", "::", "$", "`", "a", " ", "\n", "<", "\\(", "\\)"]
 markup = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
@@ -54,15 +54,14 @@ def test_any_text_is_refused_or_becomes_cards_with_answers(text):
     "text", ["2*3*4", "__init__", "1492.", "# of sides", "$5 and $10", "2**3**4"]
 )
 def test_punctuation_on_a_card_is_not_markup(text):
-    assert for_page(text) == text
-    assert markdown.render(as_markdown(text)).strip() == f"<p>{text}</p>"
+    assert as_html(text, lambda latex, display: "formula") == text
+    assert markdown.parser().render(as_markdown(text)).strip() == f"<p>{text}</p>"
 
 
-def test_a_card_shows_formulas_and_code_but_no_html():
+def test_a_card_reaches_the_renderer_as_text():
     html = for_page("<script>x</script> $a<b$ `<i>`\nnext")
     assert "<script>" not in html
-    assert "<math" in html
-    assert html.endswith("<code>&lt;i&gt;</code><br>next")
+    assert html.startswith('<markdown-text variant="card">&lt;script&gt;')
 
 
 def test_case_and_spacing_do_not_make_a_new_card_but_accents_and_signs_do():

@@ -6,6 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from apps.materials.models import Material
 from apps.study.cards.sources import PART_LENGTH, cut
+from apps.study.mistakes import review_mistake
 from apps.study.models import Card
 from apps.transcripts.models import Analysis, Conversation
 from tests.fixtures.people import api_as
@@ -122,7 +123,7 @@ def test_a_part_that_failed_is_named_and_retried_alone(api, project, material, p
 def test_no_card_is_suggested_twice_nor_after_it_was_rejected(
     api, project, lesson, provider, run_jobs
 ):
-    turn = lesson("Adding", "inductive")
+    turn = lesson("Adding", "inductive", outcome="wrong")
     suggestions = [
         {"front": "What is the name of the bottom number?", "back": "denominator", "piece": 2},
         {"front": "Which is the name of the bottom number?", "back": "Denominator.", "piece": 2},
@@ -140,6 +141,15 @@ def test_no_card_is_suggested_twice_nor_after_it_was_rejected(
     api.post(f"/api/projects/{project.pk}/cards/decide", {"status": "active"})
     assert generate(api, project, run_jobs, session_id=turn.session_id)["result"]["suggested"] == 0
     assert [card["status"] for card in cards_of(api, project)] == ["active"]
+
+
+def test_a_suggestion_does_not_repeat_a_mistakes_card(api, project, lesson, provider, run_jobs):
+    turn = lesson()
+    review_mistake(turn, "Adds the denominators", "What is 1/2 + 1/3?", "5/6")
+    reworded = {"front": "Add a half and a third.", "back": "5/6", "piece": 2}
+    provider.answers({"cards": [reworded]}, about="cards")
+    assert generate(api, project, run_jobs, session_id=turn.session_id)["result"]["suggested"] == 0
+    assert "What is 1/2 + 1/3?" in provider.requests[0].text
 
 
 def test_a_chat_gives_cards_that_link_back_to_it(api, site, project, chat, provider, run_jobs):

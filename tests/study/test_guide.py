@@ -3,7 +3,6 @@ import json
 import pypdfium2
 import pytest
 
-from apps.materials.models import Material
 from apps.projects.notes import add_notes
 from apps.projects.syllabus import replace_syllabus
 from apps.study.guide import document
@@ -30,7 +29,7 @@ def test_the_guide_explains_every_subtopic(api, site, project, provider, run_job
     run_jobs()
     assert "## Part 5\n\nAll about **Part 5**." in api.get(f"{url}.md").text
     assert "All about Part 5." in text_of(api.get(f"{url}.pdf").content)
-    assert "<strong>Part 5</strong>" in site.get(f"/projects/{project.pk}/practice/guide").text
+    assert "**Part 5**" in site.get(f"/projects/{project.pk}/practice/guide").text
 
     before = api.get(url).json()
     provider.answers({"sections": []}, about="sections", times=None)
@@ -69,11 +68,10 @@ def test_any_markdown_becomes_a_pdf(body):
 
 
 def test_the_notebook_source_has_the_materials_and_says_when_it_is_cut(
-    api, project, make_card, monkeypatch
+    api, project, make_card, add_file, monkeypatch
 ):
     make_card()
-    material = Material.objects.create(owner=project.owner, project=project, title="Notes")
-    material.passages.create(page=1, text="word " * 100 + "finis")
+    add_file("Notes.md", "word " * 100 + "finis")
     url = f"/api/projects/{project.pk}/guide.txt"
     assert all(words in api.get(url).text for words in ("3/4", "## Notes", "finis"))
     monkeypatch.setattr(document, "_NOTEBOOK_WORDS", 50)

@@ -21,14 +21,17 @@ def test_a_subtopic_climbs_from_practised_to_retained(
     project, claims, lesson, make_card, review, clock, site
 ):
     replace_syllabus(project, ["Adding", "Dividing"])
-    lesson("adding", said="No idea")
+    lesson("adding", said="No idea", outcome="wrong")
     assert [claim["level"] for claim in claims().values()] == ["practised", "new"]
-    turn = lesson("Adding", said="I find a common denominator", evidence="a common denominator")
+    turn = lesson("Adding", said="I find a common denominator", outcome="right")
+    assert claims()["Adding"]["level"] == "practised"
+    lesson("Adding", outcome="right")
     assert claims()["Adding"]["level"] == "shown"
     card = make_card(subtopic="Adding")
-    clock(days=1)
-    review(card.pk, "0.75")
-    assert claims()["Adding"]["level"] == "retained"
+    for level in ("shown", "retained"):
+        clock(days=1)
+        review(card.pk, "0.75")
+        assert claims()["Adding"]["level"] == level
 
     page = site.get(f"/projects/{project.pk}/mastery/evidence?subtopic=Adding").text
     assert all(words in page for words in ("0.75", "a common denominator", "No idea"))
@@ -44,8 +47,9 @@ def test_only_a_checked_pass_a_day_later_retains(
     claims, make_card, review, clock, hours, answer, rating
 ):
     card = make_card(subtopic="Adding")
-    clock(hours=hours)
-    review(card.pk, answer, rating)
+    for _ in range(2):
+        clock(hours=hours)
+        review(card.pk, answer, rating)
     assert claims()["Adding"]["level"] == "practised"
 
 
@@ -63,23 +67,16 @@ def test_an_answer_seen_or_taught_just_now_is_not_retained(
     assert claims()["Adding"]["level"] == "practised"
 
 
-def test_a_later_miss_is_shown_beside_the_claim(api, project, claims, make_card, review, clock):
+def test_a_later_miss_takes_retained_away(api, project, claims, make_card, review, clock):
     card = make_card(subtopic="Adding")
-    for answer in ("3/4", "1"):
+    for answer in ("3/4", "0.75", "1"):
         clock(days=3)
         review(card.pk, answer)
-    assert (claims()["Adding"]["level"], claims()["Adding"]["slipping"]) == ("retained", True)
+    assert claims()["Adding"]["level"] == "practised"
     evidence = api.get(f"/api/projects/{project.pk}/mastery/evidence?subtopic=adding").json()
-    assert [row["answer"] for row in evidence["retained"] + evidence["reviews"]] == ["3/4", "1"]
-    assert evidence["counts"] == {"attempts": 2, "shown": 0, "retained": 1, "cards": 1}
-
-
-def test_a_message_that_was_retried_is_one_attempt(api, project, lesson):
-    turn = lesson("Adding")
-    turn.pk = turn.assistant_message = None
-    turn.save()
-    evidence = api.get(f"/api/projects/{project.pk}/mastery/evidence?subtopic=Adding").json()
-    assert evidence["counts"]["attempts"] == len(evidence["turns"]) == 1
+    answers = [row["answer"] for row in evidence["retained"] + evidence["reviews"]]
+    assert answers == ["0.75", "3/4", "1"]
+    assert evidence["counts"] == {"attempts": 3, "shown": 1, "retained": 2, "cards": 1}
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite counts its own steps.")

@@ -31,7 +31,6 @@ def test_mondays_mistake_comes_back_on_wednesday(learner, provider, api, review,
     )
     provider.replies("Not quite. Try again: what do you get?", times=2).answers(wrong, times=2)
     said = learner.send("2/5")["user_message"]
-    learner.send("2/5 again")
     assert queue(api)["results"] == []
 
     clock(days=2)

@@ -29,6 +29,7 @@ from apps.study.cards.suggest import request_cards
 from apps.study.cards.table import MAX_FILE_BYTES
 from apps.study.cards.vocabulary import add_vocabulary
 from apps.study.models import Card
+from apps.study.subtopics import requested_title
 
 
 def _drafted(draft: Draft, fields: dict[str, Any]) -> Draft:
@@ -43,7 +44,7 @@ class Cards(ProjectView):
         operation_id="cards_list", parameters=[CardsQuery], responses=CardSerializer(many=True)
     )
     def get(self, request: Request, project_id: int) -> Response:
-        cards, query = self.get_object().cards, self.query(CardsQuery)
+        cards, query = self.get_object().cards.select_related("subtopic"), self.query(CardsQuery)
         if "status" in query:
             cards = cards.filter(status=query["status"])
         else:
@@ -55,7 +56,7 @@ class Cards(ProjectView):
         """A `front` with several gap numbers makes a card for each; this returns the first."""
         project, fields = self.get_object(), self.valid(CardSerializer)
         draft = _drafted(Draft(""), fields)
-        cards = collection.write_card(project, draft, fields.get("subtopic", ""))
+        cards = collection.write_card(project, draft, requested_title(project, fields, None))
         return Response(CardSerializer(cards[0]).data, 201)
 
 
@@ -71,14 +72,14 @@ class CardDetail(StudyView):
         """Edit a card, or accept (`active`), pause or reject it."""
         card, fields = self.get_object(), self.valid(CardChangeSerializer, partial=True)
         if fields.keys() - {"status"}:
-            subtopic = fields.get("subtopic", card.subtopic)
+            subtopic = requested_title(card.project, fields, card.subtopic)
             collection.edit_card(card, _drafted(card.draft, fields), subtopic)
         if "status" in fields:
             collection.set_status(Card.objects.filter(pk=pk), fields["status"])
         return self.get(request, pk)
 
     def delete(self, request: Request, pk: int) -> Response:
-        self.get_object().delete()
+        collection.delete_cards(Card.objects.filter(pk=self.get_object().pk))
         return Response(status=204)
 
 

@@ -13,10 +13,12 @@ from django.utils.translation import gettext as _
 
 from apps.core import case_insensitive
 from apps.core.errors import Conflict
-from apps.projects.models import TITLE_LENGTH, Project
+from apps.projects.models import Project
+from apps.study import record
 from apps.study.cards.draft import Draft, asks_the_same, checked
 from apps.study.cards.table import Problem, read_cards
 from apps.study.models import Card
+from apps.study.subtopics import subtopic_for, subtopics_for
 
 _BATCH = 500
 _TEXT_FIELDS = ["front", "back", "extra", "tags", "question_key", "answer_key", "subtopic"]
@@ -53,7 +55,7 @@ def add_new(project: Project, cards: Sequence[Card]) -> list[Card]:
         # The learner's own card takes the place of a suggestion that they had turned down.
         for pk, status, *both in known.values_list("pk", "status", "question_key", "answer_key"):
             if status == Card.Status.REJECTED and _is_own(fresh.get((both[0], both[1]))):
-                Card.objects.filter(pk=pk).delete()
+                delete_cards(Card.objects.filter(pk=pk))
             else:
                 fresh.pop((both[0], both[1]), None)
     return Card.objects.bulk_create(fresh.values(), _BATCH)
@@ -80,13 +82,22 @@ def suggest(project: Project, cards: Sequence[Card]) -> list[Card]:
 def _repeats(card: Card, other: Card) -> bool:
     return card.question_key == other.question_key or (
         card.answer_key == other.answer_key
-        and asks_the_same(card.draft.question, other.draft.question)
+        and (_retells(card, other) or asks_the_same(card.draft.question, other.draft.question))
     )
 
 
+def _retells(card: Card, other: Card) -> bool:
+    """Whether `other` was made from a mistake in the session that `card` is suggested from."""
+    session, other_session = (each.source_url.partition("#")[0] for each in (card, other))
+    return other.origin == Card.Origin.MISTAKE and session == other_session
+
+
+@transaction.atomic
 def write_card(project: Project, draft: Draft, subtopic: str = "") -> list[Card]:
     """A text with several gap numbers becomes several cards."""
-    cards = [new_card(project, each, subtopic=subtopic) for each in checked(draft)]
+    lock(project)
+    filed = subtopic_for(project, subtopic)
+    cards = [new_card(project, each, subtopic=filed) for each in checked(draft)]
     if added := add_new(project, cards):
         return added
     raise _duplicate()
@@ -100,11 +111,10 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
     """
     first, *others = checked(draft)
     lock(card.project)
-    if first.answer != card.draft.answer:  # an answer still to be rated was judged by the old one
-        card.reviews.filter(rating=None).delete()
-    card.draft, card.subtopic, card.seen_at = first, subtopic, timezone.now()
+    before, filed = card.draft, subtopic_for(card.project, subtopic)
+    card.draft, card.subtopic, card.seen_at = first, filed, timezone.now()
     twins = card.project.cards.filter(question_key=card.question_key, answer_key=card.answer_key)
-    twins.filter(status=Card.Status.REJECTED).exclude(pk=card.pk).delete()
+    delete_cards(twins.filter(status=Card.Status.REJECTED).exclude(pk=card.pk))
     if twins.exclude(pk=card.pk).exists():
         raise _duplicate()
     # Anki compares whole seconds, and ignores a note that is not later than its own.
@@ -112,10 +122,16 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
     if card.status == Card.Status.CANDIDATE:
         card.status = Card.Status.ACTIVE
     card.save(update_fields=[*_TEXT_FIELDS, "status", "edited_at", "seen_at"])
-    card.reviews.update(subtopic=subtopic)
+    record.card_edited(card, first.question != before.question, first.answer != before.answer)
     same = {name: getattr(card, name) for name in ("status", "origin", "source_url", "method")}
-    add_new(card.project, [new_card(card.project, d, subtopic=subtopic, **same) for d in others])
+    add_new(card.project, [new_card(card.project, d, subtopic=filed, **same) for d in others])
     return card
+
+
+@transaction.atomic
+def delete_cards(cards: QuerySet[Card]) -> None:
+    record.forget_cards(cards)
+    cards.delete()
 
 
 def _duplicate() -> Conflict:
@@ -131,11 +147,14 @@ def set_status(cards: QuerySet[Card], status: str) -> int:
 
 def import_cards(project: Project, data: bytes) -> Imported:
     table = read_cards(data)
-    cards = [
-        new_card(project, draft, subtopic=subtopic[:TITLE_LENGTH], origin=Card.Origin.FILE)
-        for draft, subtopic in table.entries
-    ]
-    added = len(add_new(project, cards))
+    with transaction.atomic():
+        lock(project)
+        filed = subtopics_for(project, (title for _draft, title in table.entries))
+        cards = [
+            new_card(project, draft, subtopic=filed[title], origin=Card.Origin.FILE)
+            for draft, title in table.entries
+        ]
+        added = len(add_new(project, cards))
     return Imported(added, len(cards) - added, table.problems)
 
 
@@ -147,7 +166,7 @@ def count_by_status(project: Project) -> dict[str, int]:
 def search(cards: QuerySet[Card], text: str) -> QuerySet[Card]:
     if not text:
         return cards
-    fields = ("front", "back", "subtopic", "tags")
+    fields = ("front", "back", "subtopic__title", "tags")
     found = Q(
         *((f"{name}__regex", case_insensitive.containing(text)) for name in fields), _connector=Q.OR
     )

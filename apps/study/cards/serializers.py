@@ -6,6 +6,7 @@ from rest_framework import serializers
 from apps.projects.models import TITLE_LENGTH
 from apps.study.access import id_field
 from apps.study.models import Card
+from apps.study.subtopics import SubtopicTitle
 
 DECISIONS = [Card.Status.ACTIVE, Card.Status.SUSPENDED, Card.Status.REJECTED]
 
@@ -14,6 +15,8 @@ class CardSerializer(serializers.ModelSerializer[Card]):
     project_id = serializers.IntegerField(read_only=True)
     kind = serializers.ChoiceField(["basic", "cloze"], read_only=True)
     tags = serializers.ListField(child=serializers.CharField(allow_blank=True), required=False)
+    subtopic = SubtopicTitle()
+    subtopic_id = id_field(required=False, allow_null=True)
 
     class Meta:
         model = Card
@@ -38,6 +41,7 @@ class CardSerializer(serializers.ModelSerializer[Card]):
             "extra",
             "tags",
             "subtopic",
+            "subtopic_id",
         )
 
 

@@ -41,7 +41,7 @@ class Source:
     @property
     def title(self) -> str:
         if self.kind == "session":
-            return self.item.subtopic or self.item.project.topic
+            return str(self.item.subtopic or "") or self.item.project.topic
         return str(self.item)
 
     def parts(self) -> list[list[Span]]:
@@ -82,8 +82,8 @@ class Source:
         lessons = {}
         for field in ("user_message", "assistant_message"):
             turns = Turn.objects.filter(**{f"{field}__in": message_ids})
-            for pk, subtopic, method in turns.values_list(field, "subtopic", "method"):
-                lessons[pk] = (subtopic, method)
+            for turn in turns:
+                lessons[getattr(turn, f"{field}_id")] = (str(turn.subtopic or ""), turn.method)
         return lessons
 
 

@@ -19,6 +19,7 @@ from apps.study.cards import collection
 from apps.study.cards.draft import Draft, checked, gives_away, words
 from apps.study.cards.sources import Piece, Source, Span, source_of
 from apps.study.models import Card
+from apps.study.subtopics import subtopics_for
 
 JOB, PART = "study.cards", "study.cards.part"
 _FROM_A_SOURCE, _MIN_PER_PART, _MAX_PER_PART = 60, 2, 10
@@ -51,7 +52,7 @@ def request_cards(project: Project, source: Source) -> Job:
         raise AppError("empty_source", _("There is no text here yet to make cards from."))
     payload = {"project": project.pk, "source": source.kind, "id": source.item.pk}
     url = prompt_context.page("cards", project) + "?status=candidate"
-    return submit_action(project.owner, JOB, payload, url=url, once=True)
+    return submit_action(project.owner, JOB, payload, url=url, subject=source.title, once=True)
 
 
 def make_cards(run: Run) -> dict[str, Any]:
@@ -73,16 +74,23 @@ def read_part(run: Run) -> dict[str, Any]:
     project, source = prompt_context.project_of(run), _source(run)
     pieces = source.pieces([Span(*span) for span in run.payload["spans"]])
     answer = run.checkpoint("answer", lambda: _ask(run, project, pieces))
-    named, cards = prompt_context.subtopic_namer(project), []
+    return run.store("stored", lambda: _store(project, source, pieces, answer, run.payload["most"]))
+
+
+def _store(
+    project: Project, source: Source, pieces: list[Piece], answer: dict[str, Any], most: int
+) -> dict[str, Any]:
+    collection.lock(project)
+    named, cards = prompt_context.subtopic_finder(project), []
+    taught = subtopics_for(project, (piece.subtopic for piece in pieces))
     for suggestion in Suggestions.model_validate(answer).cards:
         for draft in _usable(suggestion):
             piece = _piece_behind(draft, suggestion.piece, pieces)
             link = {"origin": source.kind, "source_url": piece.url, "method": piece.method}
-            subtopic = piece.subtopic or named(suggestion.subtopic or "")
+            subtopic = taught[piece.subtopic] or named(suggestion.subtopic or "")
             fields = {"status": Card.Status.CANDIDATE, "subtopic": subtopic, **link}
             cards.append(collection.new_card(project, draft, **fields))
-    few = _spread(cards, run.payload["most"])
-    return run.store("stored", lambda: {"suggested": len(collection.suggest(project, few))})
+    return {"suggested": len(collection.suggest(project, _spread(cards, most)))}
 
 
 def _source(run: Run) -> Source:
@@ -93,10 +101,12 @@ def _source(run: Run) -> Source:
 
 
 def _ask(run: Run, project: Project, pieces: list[Piece]) -> dict[str, Any]:
+    made = project.cards.filter(origin=Card.Origin.MISTAKE, source_url__in=[p.url for p in pieces])
     data = {
         "topic": project.topic,
         "goal": project.goal,
         "subtopics": prompt_context.subtopics(project),
+        "cards_not_to_repeat": [prompt_context.fact(card) for card in made.order_by("pk")],
         "pieces": [
             {"piece": number, "from": piece.label, "text": piece.text}
             for number, piece in enumerate(pieces, 1)

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from html import escape
 
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 
 from apps.core import markdown
 from apps.study.cards.cloze import BLANK
@@ -35,8 +35,8 @@ def as_html(text: str, formula: Formula) -> str:
     return "".join([*pieces, _plain(text[position:])])
 
 
-def for_page(text: str) -> SafeString:
-    return mark_safe(as_html(text, _mathml))
+def for_page(text: str, media: dict[str, str] | None = None) -> SafeString:
+    return markdown.element(text, "card", media)
 
 
 def without_markup(text: str) -> str:
@@ -73,9 +73,3 @@ def _marked(match: re.Match[str], formula: Formula) -> str:
     if kind == "bold":
         return f"<b>{as_html(inner, formula)}</b>"
     return formula(inner, kind.startswith("display"))
-
-
-def _mathml(latex: str, display: bool) -> str:
-    latex = " ".join(latex.split())
-    html = markdown.render(rf"\[{latex}\]" if display else rf"\({latex}\)")
-    return html.strip().removeprefix("<p>").removesuffix("</p>")

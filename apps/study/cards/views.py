@@ -25,6 +25,7 @@ from apps.study.cards.sources import KINDS, Source, source_of
 from apps.study.cards.table import MAX_FILE_BYTES
 from apps.study.cards.vocabulary import add_vocabulary, vocabulary_of
 from apps.study.models import Card
+from apps.study.subtopics import title_of
 from apps.transcripts.start_lesson import new_project
 
 _MAX_PROBLEMS_SHOWN = 50
@@ -42,7 +43,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
     cards = project.cards.filter(status=status).order_by("pk" if status == "candidate" else "-pk")
     context = {
         "project": project,
-        "cards": page_of(request, collection.search(cards, text)),
+        "cards": page_of(request, collection.search(cards, text).prefetch_related("subtopic")),
         "status": status,
         "q": text,
         "counts": counts,
@@ -68,7 +69,8 @@ def new(request: UserRequest, project_id: int) -> HttpResponse:
 
 def edit(request: UserRequest, pk: int) -> HttpResponse:
     card = own(request, Card, pk)
-    shown = {name: getattr(card, name) for name in ("front", "back", "extra", "subtopic")}
+    shown = {name: getattr(card, name) for name in ("front", "back", "extra")}
+    shown["subtopic"] = title_of(card.subtopic)
     form = CardForm(request.POST or None, initial={**shown, "tags": ", ".join(card.tags)})
     if form.is_valid():
         with errors_on(form):
@@ -94,7 +96,7 @@ def _back(request: UserRequest, project: Project) -> str:
 @require_POST
 def delete(request: UserRequest, pk: int) -> HttpResponse:
     card = own(request, Card, pk)
-    card.delete()
+    collection.delete_cards(Card.objects.filter(pk=card.pk))
     return redirect(_back(request, card.project))
 
 

@@ -15,7 +15,7 @@ from apps.study import prompt_context
 from apps.study.cards.text import as_markdown
 from apps.study.guide.pdf import as_pdf
 from apps.study.models import Card, Guide
-from apps.study.progress.mastery import mastery_map
+from apps.study.progress.mastery import label_of, mastery_map
 
 _IN_A_GUIDE = 60
 _NOTEBOOK_WORDS = 450_000  # NotebookLM takes 500,000 words in one source
@@ -87,8 +87,7 @@ def export_guide(project: Project, extension: str) -> HttpResponse:
 
 
 def _standing(project: Project) -> list[str]:
-    claims = [claim for claim in mastery_map(project) if claim.subtopic]
-    return [f"{claim.subtopic}: {claim.level.label}" for claim in claims]
+    return [f"{row.title}: {label_of(row)}" for row in mastery_map(project) if row.title]
 
 
 def _facts(project: Project, most: int | None) -> Section:

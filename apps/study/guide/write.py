@@ -31,7 +31,12 @@ class Sections(BaseModel):
 def request_guide(project: Project) -> Job:
     payload = {"project": project.pk, "subtopics": prompt_context.subtopics(project)}
     return submit_action(
-        project.owner, JOB, payload, url=prompt_context.page("guide", project), once=True
+        project.owner,
+        JOB,
+        payload,
+        url=prompt_context.page("guide", project),
+        subject=project.topic,
+        once=True,
     )
 
 

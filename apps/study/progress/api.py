@@ -4,9 +4,10 @@ from rest_framework.response import Response
 
 from apps.study.access import ProjectView, StudyView
 from apps.study.progress import activity, mastery
-from apps.study.progress.evidence import evidence_for
+from apps.study.progress.evidence import Evidence, subtopic_of
 from apps.study.progress.methods import recall_by_method
 from apps.study.progress.serializers import (
+    EvidenceAttemptSerializer,
     EvidenceQuery,
     EvidenceSerializer,
     LearnerProgressSerializer,
@@ -18,16 +19,25 @@ class Mastery(ProjectView):
     serializer_class = MasteryMapSerializer
 
     def get(self, request: Request, project_id: int) -> Response:
-        claims = mastery.mastery_map(self.get_object())
-        return Response(MasteryMapSerializer({"subtopics": claims}).data)
+        project = self.get_object()
+        rows, context = mastery.mastery_map(project), {"slipping": mastery.slipping(project)}
+        return Response(MasteryMapSerializer({"subtopics": rows}, context=context).data)
 
 
-class Evidence(ProjectView):
+class LatestEvidence(ProjectView):
     @extend_schema(parameters=[EvidenceQuery], responses=EvidenceSerializer)
     def get(self, request: Request, project_id: int) -> Response:
         """The latest answers behind one subtopic's level."""
-        found = evidence_for(self.get_object(), self.query(EvidenceQuery)["subtopic"])
-        return Response(EvidenceSerializer(found).data)
+        subtopic = subtopic_of(self.get_object(), **self.query(EvidenceQuery))
+        return Response(EvidenceSerializer(Evidence(subtopic)).data)
+
+
+class Attempts(ProjectView):
+    @extend_schema(parameters=[EvidenceQuery], responses=EvidenceAttemptSerializer(many=True))
+    def get(self, request: Request, project_id: int) -> Response:
+        """Every answer on one subtopic."""
+        subtopic = subtopic_of(self.get_object(), **self.query(EvidenceQuery))
+        return self.listed(subtopic.attempts.all(), EvidenceAttemptSerializer)
 
 
 class Progress(StudyView):

@@ -1,65 +1,86 @@
-"""The words that prove one claim of the mastery map."""
+"""The answers behind one subtopic's level."""
 
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
-from django.http import Http404
+from django.db.models import Count, Q, QuerySet
+from django.shortcuts import get_object_or_404
 
-from apps.projects.models import Project
-from apps.sessions.models import Turn
-from apps.study.models import PASSED, PracticeAnswer, Review
-from apps.study.progress import mastery
-from apps.study.progress.lessons import attempts
+from apps.projects import levels
+from apps.projects.models import Attempt, Project, Subtopic
+from apps.projects.syllabus import key_of
+from apps.study.models import Card, PracticeAnswer, Review
 
+Origin = Attempt.Origin
 _LATEST = 5
+_ALONE = Q(outcome=Attempt.Outcome.RIGHT, aided=False)
+_RECALLED = Q(outcome=Attempt.Outcome.RIGHT, delayed=True)
+
+
+def subtopic_of(project: Project, subtopic: str = "", subtopic_id: int | None = None) -> Subtopic:
+    which = Q(pk=subtopic_id) if subtopic_id else Q(key=key_of(subtopic))
+    return get_object_or_404(project.subtopics, which)
 
 
 @dataclass(frozen=True)
 class Evidence:
-    """The latest answers behind each level of a claim, and how many there are in all."""
+    """Each list holds the latest five of its kind."""
 
-    claim: mastery.Claim
-    counts: dict[str, int]
-    retained: list[Review]
-    shown: list[Turn]
-    turns: list[Turn]
-    reviews: list[Review]
-    test_answers: list[PracticeAnswer]
+    subtopic: Subtopic
 
+    @property
+    def attempts(self) -> QuerySet[Attempt]:
+        return self.subtopic.attempts.order_by("-created_at", "-pk")
 
-def evidence_for(project: Project, subtopic: str) -> Evidence:
-    claims = mastery.mastery_map(project)
-    claim = next((c for c in claims if c.subtopic.casefold() == subtopic.casefold()), None)
-    if claim is None:
-        raise Http404
-    retried = Turn.objects.filter(user_message=OuterRef("user_message"), pk__gt=OuterRef("pk"))
-    turns, reviews, test_answers, cards = (
-        rows.filter(subtopic__in=claim.spellings)
-        for rows in (
-            attempts(project.pk).filter(~Exists(retried)).select_related("user_message"),
-            mastery.rated_reviews(project),
-            mastery.graded_answers(project),
-            mastery.active_cards(project),
+    @property
+    def counts(self) -> dict[str, int]:
+        counted = self.attempts.aggregate(
+            attempts=Count("pk"),
+            shown=Count("task", filter=_ALONE, distinct=True),
+            retained=Count("pk", filter=_RECALLED),
         )
-    )
-    shown, retained = turns.filter(mastery.SHOWN), reviews.filter(PASSED)
-    counts = {
-        "attempts": turns.count() + reviews.count() + test_answers.count(),
-        "shown": shown.count(),
-        "retained": retained.count(),
-        "cards": cards.count(),
-    }
-    return Evidence(
-        claim,
-        counts,
-        retained=_latest(retained),
-        shown=_latest(shown),
-        turns=_latest(turns.exclude(mastery.SHOWN)),
-        reviews=_latest(reviews.exclude(PASSED)),
-        test_answers=_latest(test_answers),
-    )
+        return counted | {"cards": self.subtopic.cards.filter(status=Card.Status.ACTIVE).count()}
 
+    @property
+    def recall(self) -> levels.Recall:
+        return levels.recall_of(self.subtopic)
 
-def _latest(rows: QuerySet[Any]) -> list[Any]:
-    return list(rows.order_by("-pk")[:_LATEST])
+    @property
+    def solved_alone(self) -> list[Attempt]:
+        """One answer for each task."""
+        by_task: dict[str, Attempt] = {}
+        for attempt in self.attempts.filter(_ALONE).iterator(50):
+            by_task.setdefault(attempt.task, attempt)
+            if len(by_task) == _LATEST:
+                break
+        return list(by_task.values())
+
+    @property
+    def recalled(self) -> list[Attempt]:
+        return list(self.attempts.filter(_RECALLED)[:_LATEST])
+
+    @property
+    def shown(self) -> list[Attempt]:
+        return list(self.attempts.filter(_ALONE, origin=Origin.LESSON)[:_LATEST])
+
+    @property
+    def turns(self) -> list[Attempt]:
+        return list(self.attempts.filter(~_ALONE, origin=Origin.LESSON)[:_LATEST])
+
+    @property
+    def retained(self) -> list[Review]:
+        return self._answers(Review.objects.select_related("card"), _RECALLED)
+
+    @property
+    def reviews(self) -> list[Review]:
+        others = Q(origin=Origin.REVIEW) & ~_RECALLED
+        return self._answers(Review.objects.select_related("card"), others)
+
+    @property
+    def test_answers(self) -> list[PracticeAnswer]:
+        tests = Q(origin__in=[Origin.TEST, Origin.PLACEMENT])
+        return self._answers(PracticeAnswer.objects.select_related("test", "subtopic"), tests)
+
+    def _answers(self, rows: QuerySet[Any], which: Q) -> list[Any]:
+        ids = self.attempts.filter(which).values_list("answer_id", flat=True)[:_LATEST]
+        return list(rows.filter(pk__in=list(ids)).order_by("-pk"))

@@ -1,10 +1,9 @@
-"""What the tutor's sessions say about a project."""
+"""When a subtopic was last taught."""
 
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
+from apps.projects.models import Subtopic
 from apps.sessions.models import Turn
 
 
@@ -13,14 +12,12 @@ class Taught(NamedTuple):
     method: str
 
 
-def attempts(project_id: int) -> QuerySet[Turn]:
-    """Turns in which the learner said something. Imported history is nobody's evidence."""
-    return Turn.objects.filter(
-        session__project=project_id, session__imported=False, user_message__isnull=False
-    )
-
-
-def last_lesson(project_id: int, subtopic: str) -> Taught | None:
-    turns = attempts(project_id).filter(subtopic__iexact=subtopic).order_by("pk")
-    found = turns.values_list("created_at", "method").last()
+def last_lesson(project_id: int, subtopic: Subtopic | None) -> Taught | None:
+    """Any turn counts, since an opening teaches too. Imported history does not."""
+    turns = Turn.objects.filter(session__project=project_id, session__imported=False)
+    if Turn._meta.get_field("subtopic").is_relation:
+        turns = turns.filter(subtopic=subtopic)
+    else:
+        turns = turns.filter(subtopic__iexact=str(subtopic or ""))
+    found = turns.order_by("pk").values_list("created_at", "method").last()
     return Taught(*found) if found else None

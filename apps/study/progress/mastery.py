@@ -1,107 +1,58 @@
-"""The mastery map: what a learner has shown of each subtopic."""
+"""The mastery map: the subtopics that a learner has to study or has worked on."""
 
-from dataclasses import dataclass, field
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable
 
-from django.db import connection, models
-from django.db.models import Max, Q, QuerySet
-from django.utils.translation import pgettext_lazy
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.utils.translation import pgettext
 
-from apps.projects.models import Project
-from apps.study.models import FORGOTTEN, PASSED, Card, PracticeAnswer, Review
-from apps.study.progress.lessons import attempts
+from apps.projects.models import Attempt, Level, Project, Subtopic
+from apps.study.models import Card
 
-SHOWN = ~Q(evidence="")
-# GROUP BY would read every row. This hops through an index from one subtopic to the next.
-_LATEST_BY_SUBTOPIC = """
-    WITH RECURSIVE titles(title) AS (
-        SELECT MIN(subtopic) FROM ({rows}) r
-        UNION ALL
-        SELECT (SELECT MIN(subtopic) FROM ({rows}) r WHERE subtopic > title)
-        FROM titles WHERE title IS NOT NULL)
-    SELECT title, (SELECT MAX(id) FROM ({rows}) r WHERE subtopic = title)
-    FROM titles WHERE title IS NOT NULL
-"""
+NEEDS_WORK = "needs-work"
 
 
-class Level(models.TextChoices):
-    NEW = "new", pgettext_lazy("mastery", "Not started")
-    PRACTISED = "practised", pgettext_lazy("mastery", "Practised")
-    SHOWN = "shown", pgettext_lazy("mastery", "Shown")
-    RETAINED = "retained", pgettext_lazy("mastery", "Retained")
+def on_the_map() -> QuerySet[Subtopic]:
+    """Every syllabus row, and any other subtopic that has attempts or cards in review."""
+    cards = Card.objects.filter(subtopic=OuterRef("pk"), status=Card.Status.ACTIVE)
+    return Subtopic.objects.filter(Q(listed=True) | ~Q(level=Level.NEW) | Exists(cards))
 
 
-@dataclass
-class Claim:
-    subtopic: str  # empty for work that belongs to none
-    spellings: set[str] = field(default_factory=set)
-    latest: dict[str, int] = field(default_factory=dict)  # by kind of row; ids run in time order
-
-    @property
-    def level(self) -> Level:
-        if "passed" in self.latest:
-            return Level.RETAINED
-        if "shown" in self.latest:
-            return Level.SHOWN
-        return Level.PRACTISED if self.latest.keys() & {"turn", "test", "review"} else Level.NEW
-
-    @property
-    def height(self) -> int:
-        return list(Level).index(self.level)
-
-    @property
-    def slipping(self) -> bool:
-        """Shown or retained once, but its latest delayed review was missed."""
-        missed = self.latest.get("forgotten", 0) > self.latest.get("passed", 0)
-        return missed and self.level in (Level.SHOWN, Level.RETAINED)
+def mastery_map(project: Project) -> list[Subtopic]:
+    """The syllabus in order, then whatever else was studied, then the work on no subtopic."""
+    return sorted(on_the_map().filter(project=project), key=lambda row: not row.title)
 
 
-def mastery_map(project: Project) -> list[Claim]:
-    """The syllabus in order, then whatever else was studied."""
-    reviews = Review.objects.filter(project=project)
-    kinds = {
-        "listed": project.subtopics.values_list("title", "pk"),
-        "turn": _grouped(attempts(project.pk)),
-        "shown": _grouped(attempts(project.pk).filter(SHOWN)),
-        "card": _hopped(active_cards(project)),
-        "test": _grouped(graded_answers(project)),
-        "review": _hopped(rated_reviews(project)),
-        "passed": _hopped(reviews.filter(PASSED)),
-        "forgotten": _hopped(reviews.filter(FORGOTTEN)),
-    }
-    claims: dict[str, Claim] = {}
-    for kind, rows in kinds.items():
-        for title, latest in rows:
-            claim = claims.setdefault(title.casefold(), Claim(title))
-            claim.spellings.add(title)
-            claim.latest[kind] = max(latest, claim.latest.get(kind, 0))
-    return sorted(claims.values(), key=lambda claim: not claim.subtopic)
+def label_of(subtopic: Subtopic) -> str:
+    """The flag is shown in place of the level."""
+    return _label(_standing(subtopic.level, subtopic.needs_work))
 
 
-def _grouped(rows: QuerySet[Any]) -> Any:
-    return rows.values_list("subtopic").annotate(Max("pk")).order_by("subtopic")
+def tallies(projects: Iterable[Project]) -> dict[Project, list[tuple[str, str, int]]]:
+    """For each project, how many subtopics stand where: (name, label, count), the best first."""
+    rows = on_the_map().filter(project__in=[project.pk for project in projects])
+    counted = Counter(
+        (project_id, _standing(level, flagged))
+        for project_id, level, flagged in rows.values_list("project", "level", "needs_work")
+    )
+    names = [Level.RETAINED, Level.SHOWN, Level.PRACTISED, NEEDS_WORK, Level.NEW]
+    return {p: [(name, _label(name), counted[p.pk, name]) for name in names] for p in projects}
 
 
-def _hopped(rows: QuerySet[Any]) -> Any:
-    """The same for cards and reviews, which come by the thousand and have an index for it."""
-    sql, params = rows.values("subtopic", "id").query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(_LATEST_BY_SUBTOPIC.format(rows=sql), params * 3)
-        return cursor.fetchall()
+def slipping(project: Project) -> set[int]:
+    """The ids of the shown or retained subtopics whose latest delayed review was missed."""
+    reviews = Attempt.objects.filter(subtopic=OuterRef("pk"), latest_review=True)
+    latest = Subquery(reviews.order_by("-created_at", "-pk").values("outcome")[:1])
+    proven = project.subtopics.filter(level__in=[Level.SHOWN, Level.RETAINED])
+    missed = proven.alias(latest=latest).filter(latest=Attempt.Outcome.WRONG)
+    return set(missed.values_list("pk", flat=True))
 
 
-def active_cards(project: Project) -> QuerySet[Card]:
-    return project.cards.filter(status=Card.Status.ACTIVE)
+def _standing(level: str, needs_work: bool) -> str:
+    return NEEDS_WORK if needs_work else level
 
 
-def rated_reviews(project: Project) -> QuerySet[Review]:
-    return Review.objects.filter(project=project, rating__isnull=False)
-
-
-def graded_answers(project: Project) -> QuerySet[PracticeAnswer]:
-    graded = PracticeAnswer.objects.filter(project=project, test__graded_at__isnull=False)
-    return graded.exclude(answer="")
-
-
-def tally(claims: list[Claim]) -> list[tuple[Level, int]]:
-    return [(level, sum(claim.level == level for claim in claims)) for level in Level]
+def _label(standing: str) -> str:
+    if standing == NEEDS_WORK:
+        return pgettext("mastery", "Needs work")
+    return str(Level(standing).label)

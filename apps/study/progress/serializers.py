@@ -3,32 +3,60 @@ from typing import Any
 from rest_framework import serializers
 
 from apps.core.choices import Method
-from apps.sessions.models import Turn
-from apps.study.progress import mastery
+from apps.projects.models import Attempt, Level, Subtopic
+from apps.study.access import id_field
 from apps.study.questions.serializers import TestQuestionSerializer
 from apps.study.reviews.serializers import ReviewSerializer
 
 
-class ClaimSerializer(serializers.Serializer[Any]):
-    subtopic = serializers.CharField()
-    level = serializers.ChoiceField(mastery.Level.choices)
-    slipping = serializers.BooleanField()
+class MasteryRowSerializer(serializers.Serializer[Subtopic]):
+    id = serializers.IntegerField()
+    subtopic = serializers.CharField(source="title")
+    level = serializers.ChoiceField(Level.choices)
+    needs_work = serializers.BooleanField(help_text="Show it in place of the level.")
+    slipping = serializers.SerializerMethodField()
+
+    def get_slipping(self, subtopic: Subtopic) -> bool:
+        return subtopic.pk in self.context["slipping"]
 
 
 class MasteryMapSerializer(serializers.Serializer[Any]):
-    subtopics = ClaimSerializer(many=True)
+    subtopics = MasteryRowSerializer(many=True)
 
 
 class EvidenceQuery(serializers.Serializer[Any]):
     subtopic = serializers.CharField(default="", allow_blank=True)
+    subtopic_id = id_field(required=False)
 
 
-class TurnEvidenceSerializer(serializers.Serializer[Turn]):
-    session_id = serializers.IntegerField()
-    message_id = serializers.IntegerField(source="user_message_id")
-    message = serializers.CharField(source="user_message.content")
-    evidence = serializers.CharField()
+class EvidenceAttemptSerializer(serializers.ModelSerializer[Attempt]):
+    class Meta:
+        model = Attempt
+        fields = (
+            "id",
+            "origin",
+            "url",
+            "question",
+            "words",
+            "outcome",
+            "aided",
+            "delayed",
+            "overruled",
+            "created_at",
+        )
+
+
+class TurnEvidenceSerializer(serializers.Serializer[Attempt]):
+    session_id = serializers.IntegerField(source="origin_id")
+    message_id = serializers.IntegerField(source="answer_id")
+    message = serializers.CharField(source="words")
+    evidence = serializers.SerializerMethodField()
     created_at = serializers.DateTimeField()
+
+    def get_evidence(self, attempt: Attempt) -> str:
+        return (
+            attempt.words if attempt.outcome == Attempt.Outcome.RIGHT and not attempt.aided else ""
+        )
 
 
 class EvidenceCountsSerializer(serializers.Serializer[Any]):

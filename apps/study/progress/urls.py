@@ -10,5 +10,6 @@ urlpatterns = [
     path(f"{_P}/evidence", views.evidence, name="evidence"),
     path("api/progress", api.Progress.as_view()),
     path(f"api/{_P}", api.Mastery.as_view()),
-    path(f"api/{_P}/evidence", api.Evidence.as_view()),
+    path(f"api/{_P}/evidence", api.LatestEvidence.as_view()),
+    path(f"api/{_P}/attempts", api.Attempts.as_view()),
 ]

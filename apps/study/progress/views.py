@@ -1,6 +1,6 @@
 from datetime import date
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.utils.formats import date_format
 
@@ -11,12 +11,14 @@ from apps.projects.models import Project
 from apps.projects.profile import ENOUGH_REVIEWS
 from apps.study.access import own
 from apps.study.progress import activity, mastery
-from apps.study.progress.evidence import evidence_for
+from apps.study.progress.evidence import Evidence, subtopic_of
+from apps.study.progress.forms import EvidenceForm
 from apps.study.progress.methods import recall_by_method
 from apps.study.reviews.project_plan import outlook
 
 _DAYS_SHOWN = 7
 _PROJECTS_A_PAGE = 6
+_ATTEMPTS_A_PAGE = 10
 
 
 def progress(request: UserRequest) -> HttpResponse:
@@ -39,7 +41,7 @@ def progress(request: UserRequest) -> HttpResponse:
         "best": next((row.method for row in methods if row.best), None),
         "enough": ENOUGH_REVIEWS,
         "page": projects,
-        "projects": [(each, mastery.tally(mastery.mastery_map(each))) for each in projects],
+        "projects": mastery.tallies(projects).items(),
     }
     return render(request, "study/progress.html", context)
 
@@ -54,12 +56,12 @@ def _share(label: str, rate: float | None) -> Bar:
 
 def mastery_map(request: UserRequest, project_id: int) -> HttpResponse:
     project = own(request, Project, project_id)
-    claims = mastery.mastery_map(project)
-    plan = outlook(project, claims)
+    subtopics = mastery.mastery_map(project)
+    plan = outlook(project, subtopics)
     context = {
         "project": project,
-        "claims": page_of(request, claims, 100),
-        "tally": mastery.tally(claims),
+        "subtopics": page_of(request, subtopics, 100),
+        "slipping": mastery.slipping(project),
         "plan": plan,
         "soon": plan.days[:_DAYS_SHOWN],
         "later": plan.days[_DAYS_SHOWN:],
@@ -69,6 +71,15 @@ def mastery_map(request: UserRequest, project_id: int) -> HttpResponse:
 
 def evidence(request: UserRequest, project_id: int) -> HttpResponse:
     project = own(request, Project, project_id)
-    found = evidence_for(project, request.GET.get("subtopic", ""))
-    context = {"project": project, "claim": found.claim, "evidence": found}
+    form = EvidenceForm(request.GET)
+    if not form.is_valid():
+        raise Http404
+    found = Evidence(subtopic_of(project, **form.cleaned_data))
+    context = {
+        "project": project,
+        "subtopic": found.subtopic,
+        "evidence": found,
+        "attempts": page_of(request, found.attempts, _ATTEMPTS_A_PAGE),
+        "slipping": found.subtopic.pk in mastery.slipping(project),
+    }
     return render(request, "study/evidence.html", context)

@@ -24,7 +24,9 @@ class Questions(ProjectView):
 
     @extend_schema(operation_id="questions_list", responses=StudyQuestionSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
-        return self.listed(self.get_object().questions.all(), StudyQuestionSerializer)
+        return self.listed(
+            self.get_object().questions.select_related("subtopic"), StudyQuestionSerializer
+        )
 
     @extend_schema(responses={201: StudyQuestionSerializer})
     def post(self, request: Request, project_id: int) -> Response:
@@ -61,7 +63,7 @@ class QuestionDetail(StudyView):
 class Tests(ProjectView):
     @extend_schema(operation_id="tests_list", responses=PracticeTestSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
-        tests = self.get_object().tests.prefetch_related("answers")
+        tests = self.get_object().tests.prefetch_related("answers__subtopic")
         return self.listed(tests, PracticeTestSerializer)
 
     @extend_schema(request=NewTestSerializer, responses={201: PracticeTestSerializer})
@@ -71,7 +73,7 @@ class Tests(ProjectView):
 
 
 class TestView(StudyView):
-    queryset = PracticeTest.objects.all()
+    queryset = PracticeTest.objects.prefetch_related("answers__subtopic")
     serializer_class = PracticeTestSerializer
 
     def given(self) -> dict[int, str]:
@@ -89,7 +91,7 @@ class TestDetail(TestView):
         return self.get(request, pk)
 
     def delete(self, request: Request, pk: int) -> Response:
-        self.get_object().delete()
+        practice.delete_test(self.get_object())
         return Response(status=204)
 
 

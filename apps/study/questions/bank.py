@@ -19,6 +19,7 @@ from apps.study.cards import cloze
 from apps.study.cards.collection import lock
 from apps.study.cards.draft import MAX_SIDE_LENGTH, gives_away, key_of, tidy
 from apps.study.models import Question
+from apps.study.subtopics import requested_title, subtopic_for
 
 JOB = "study.questions"
 USUAL_COUNT, MAX_AT_ONCE, MAX_OWN = 12, 30, 500
@@ -37,13 +38,17 @@ class WrittenQuestions(BaseModel):
     questions: list[Written]
 
 
+@transaction.atomic
 def save_question(question: Question, **fields: Any) -> Question:
     """From now on the question is the learner's, and no regeneration touches it."""
     if not question.pk and question.project.questions.filter(edited=True).count() >= MAX_OWN:
         detail = _("A project holds at most %(most)s questions of your own. Delete some first.")
         raise AppError("too_many_questions", detail % {"most": MAX_OWN})
-    for name, value in fields.items():
-        setattr(question, name, value)
+    lock(question.project)
+    title = requested_title(question.project, fields, question.subtopic)
+    question.subtopic = subtopic_for(question.project, title)
+    for name in fields.keys() - {"subtopic", "subtopic_id"}:
+        setattr(question, name, fields[name])
     question.edited = True
     question.save()  # also brings it back if a regeneration removed it a moment ago
     return question
@@ -52,7 +57,7 @@ def save_question(question: Question, **fields: Any) -> Question:
 def request_questions(project: Project, count: int = USUAL_COUNT) -> Job:
     payload = {"project": project.pk, "count": count}
     url = prompt_context.page("practice", project)
-    return submit_action(project.owner, JOB, payload, url=url, once=True)
+    return submit_action(project.owner, JOB, payload, url=url, subject=project.topic, once=True)
 
 
 def write_questions(run: Run) -> dict[str, Any]:
@@ -100,7 +105,7 @@ def _replace(project: Project, written: list[dict[str, str]]) -> dict[str, Any]:
     lock(project)
     project.questions.filter(edited=False).delete()
     kept = {key_of(text) for text in project.questions.values_list("text", flat=True)}
-    named = prompt_context.subtopic_namer(project)
+    named = prompt_context.subtopic_finder(project)
     new = {
         key_of(fields["text"]): Question(
             project=project, owner=project.owner, **fields | {"subtopic": named(fields["subtopic"])}

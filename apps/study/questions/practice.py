@@ -16,8 +16,9 @@ from apps.jobs.lifecycle import submit
 from apps.jobs.models import Job
 from apps.jobs.run import Run
 from apps.projects.models import Project
+from apps.study import record
 from apps.study.cards.collection import add_new, new_card
-from apps.study.cards.draft import Draft, checked
+from apps.study.cards.draft import Draft, checked, key_of
 from apps.study.models import Card, PracticeAnswer, PracticeTest
 
 JOB = "study.test"
@@ -55,7 +56,7 @@ def start_test(project: Project, count: int = USUAL_LENGTH, difficulty: str = ""
             "no_questions", _("There are no such questions yet. Write or generate some.")
         )
     test = project.tests.create(owner=project.owner)
-    copied = ("project_id", "subtopic", "kind", "difficulty")
+    copied = ("project_id", "subtopic_id", "kind", "difficulty")
     PracticeAnswer.objects.bulk_create(
         PracticeAnswer(
             test=test,
@@ -84,7 +85,8 @@ def save_answers(test: PracticeTest, answers: Mapping[int, str]) -> None:
 def hand_in(test: PracticeTest, answers: Mapping[int, str]) -> Job:
     save_answers(test, answers)
     test.submitted_at = timezone.now()
-    test.job = submit(test.owner, JOB, {"test": test.pk}, url=test.get_absolute_url())
+    url, topic = test.get_absolute_url(), test.project.topic
+    test.job = submit(test.owner, JOB, {"test": test.pk}, url=url, subject=topic)
     test.save(update_fields=["submitted_at", "job"])
     return test.job
 
@@ -98,9 +100,29 @@ def grade_test(run: Run) -> dict[str, Any]:
         ungraded = answers.filter(pk=row.pk, verdict="")
         if ungraded.exists():  # also not if the test has been deleted meanwhile
             ungraded.update(**_verdict_on(row))
-    tests = PracticeTest.objects.filter(pk=run.payload["test"])
-    run.store("graded", partial(tests.update, graded_at=timezone.now()))
+    run.store("graded", partial(_finish, run.payload["test"]))
     return {"test_id": run.payload["test"]}
+
+
+def _finish(test_id: int) -> None:
+    """Verdicts enter the record only now, since the evidence page would give them away."""
+    test = PracticeTest.objects.select_for_update().filter(pk=test_id).first()
+    if test is None:
+        return
+    test.graded_at = timezone.now()
+    test.save(update_fields=["graded_at"])
+    rows = list(test.answers.select_related("subtopic"))
+    for row in rows:
+        record.record_test_answer(row)
+    same_cards = test.project.cards.filter(question_key__in=[key_of(row.question) for row in rows])
+    same_cards.update(seen_at=test.graded_at)  # the result page shows their answers
+
+
+@transaction.atomic
+def delete_test(test: PracticeTest) -> None:
+    PracticeTest.objects.select_for_update().filter(pk=test.pk).first()
+    record.forget_test(test)
+    test.delete()
 
 
 def _verdict_on(row: PracticeAnswer) -> dict[str, str]:
@@ -111,14 +133,20 @@ def _verdict_on(row: PracticeAnswer) -> dict[str, str]:
 
 def appeal(row: PracticeAnswer) -> None:
     _require_graded(row.test)
-    PracticeAnswer.objects.filter(pk=row.pk).update(**stored_answers.appealed_fields(row))
+    _regrade(row, **stored_answers.appealed_fields(row))
 
 
 def mark_own(row: PracticeAnswer, verdict: str) -> None:
     """The learner has the last word on their score, which then says that they used it."""
     _require_graded(row.test)
-    row.verdict, row.decided_by, row.feedback = verdict, Decider.NONE, ""
-    row.save(update_fields=["verdict", "decided_by", "feedback"])
+    _regrade(row, verdict=verdict, decided_by=Decider.NONE, feedback="", can_retry=False)
+
+
+@transaction.atomic
+def _regrade(row: PracticeAnswer, **fields: object) -> None:
+    if PracticeAnswer.objects.filter(pk=row.pk).update(**fields):
+        row.refresh_from_db()
+        record.record_test_answer(row)
 
 
 def review_missed(test: PracticeTest) -> list[Card]:

@@ -8,12 +8,16 @@ from apps.study.access import id_field
 from apps.study.cards.serializers import CardSerializer
 from apps.study.models import PracticeAnswer, PracticeTest, Question
 from apps.study.questions import bank, practice
+from apps.study.subtopics import SubtopicTitle
 
 
 class StudyQuestionSerializer(serializers.ModelSerializer[Question]):
+    subtopic = SubtopicTitle()
+    subtopic_id = id_field(required=False, allow_null=True)
+
     class Meta:
         model = Question
-        fields = ("id", "kind", "difficulty", "subtopic", "text", "answer", "edited")
+        fields = ("id", "kind", "difficulty", "subtopic", "subtopic_id", "text", "answer", "edited")
         read_only_fields = ("edited",)
 
 
@@ -33,6 +37,8 @@ class NewTestSerializer(serializers.Serializer[Any]):
 class TestQuestionSerializer(serializers.ModelSerializer[PracticeAnswer]):
     """`expected` and the verdict are null until the whole test is graded."""
 
+    subtopic = SubtopicTitle()
+    subtopic_id = serializers.IntegerField(allow_null=True)
     expected = serializers.CharField(allow_null=True)
     verdict = serializers.ChoiceField(PracticeAnswer.Verdict.choices, allow_null=True)
     decided_by = serializers.ChoiceField(PracticeAnswer.Decider.choices, allow_null=True)
@@ -46,6 +52,7 @@ class TestQuestionSerializer(serializers.ModelSerializer[PracticeAnswer]):
             "kind",
             "difficulty",
             "subtopic",
+            "subtopic_id",
             "question",
             "answer",
             "appealed",

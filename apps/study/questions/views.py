@@ -19,6 +19,7 @@ from apps.study.access import own
 from apps.study.models import PracticeAnswer, PracticeTest, Question
 from apps.study.questions import bank, practice
 from apps.study.questions.forms import QuestionForm, TestForm
+from apps.study.subtopics import title_of
 
 _RECENT_TESTS = 5
 
@@ -34,7 +35,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
     context = {
         "project": project,
         "form": form,
-        "questions": page_of(request, project.questions.order_by("pk")),
+        "questions": page_of(request, project.questions.select_related("subtopic").order_by("pk")),
         "tests": [(test, practice.score_of(test)) for test in tests],
         "is_testing": bool(tests) and not tests[0].graded_at,
         "job": job,
@@ -60,7 +61,8 @@ def edit(request: UserRequest, pk: int) -> HttpResponse:
 
 
 def _edit(request: UserRequest, question: Question) -> HttpResponse:
-    form, project = QuestionForm(request.POST or None, instance=question), question.project
+    project, initial = question.project, {"subtopic": title_of(question.subtopic)}
+    form = QuestionForm(request.POST or None, instance=question, initial=initial)
     if form.is_valid():
         with errors_on(form):
             bank.save_question(question, **form.cleaned_data)
@@ -103,7 +105,7 @@ def _typed(request: UserRequest, test: PracticeTest) -> dict[int, str]:
 @require_POST
 def delete_test(request: UserRequest, pk: int) -> HttpResponse:
     test = own(request, PracticeTest, pk)
-    test.delete()
+    practice.delete_test(test)
     return redirect("study:practice", test.project_id)
 
 

@@ -10,10 +10,12 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError, Conflict
 from apps.grading import stored_answers
-from apps.study.models import A_DAY, Card, Review
+from apps.study.models import Card, Review
 from apps.study.progress.lessons import last_lesson
 from apps.study.progress.methods import update_recall
+from apps.study.record import record_review
 from apps.study.reviews import schedule
+from apps.study.reviews.models import A_DAY
 from apps.study.reviews.queue import now_for
 from apps.study.reviews.schedule import Memory, Rating
 
@@ -85,6 +87,7 @@ def rate(review: Review, rating: int | None = None) -> Review:
     # An open review keeps the answer on show, perhaps for days.
     Card.objects.filter(pk=card.pk).update(**asdict(memory), seen_at=timezone.now())
     card.refresh_from_db()
+    review.card = card
     if review.method:
         update_recall(card.owner)
     return review
@@ -100,15 +103,18 @@ def undo(review: Review) -> Review:
     Card.objects.filter(pk=card.pk).update(**review.before)
     review.rating = review.before = None
     review.save(update_fields=["rating", "before"])
+    record_review(review)
     if review.method:
         update_recall(card.owner)
     return review
 
 
+@transaction.atomic
 def _change(review: Review, **fields: object) -> bool:
     changed = Review.objects.filter(pk=review.pk, rating=None).update(**fields)
     if changed:
-        vars(review).update(fields)
+        review.refresh_from_db()
+        record_review(review)
     return bool(changed)
 
 

@@ -7,9 +7,8 @@ from django.db.models import Avg, Count
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from apps.projects.models import Project
+from apps.projects.models import Level, Project, Subtopic
 from apps.study.models import Card, Review
-from apps.study.progress.mastery import Claim, Level
 from apps.study.reviews import plan
 from apps.study.reviews.queue import now_for
 
@@ -27,7 +26,7 @@ class Outlook:
     reviews_left_out: int = 0
 
 
-def outlook(project: Project, claims: list[Claim]) -> Outlook:
+def outlook(project: Project, claims: list[Subtopic]) -> Outlook:
     today, target, minutes = (
         now_for(project.owner).date(),
         project.target_date,
@@ -53,10 +52,9 @@ def outlook(project: Project, claims: list[Claim]) -> Outlook:
     )
 
 
-def _work(project: Project, claims: list[Claim], today: date, end: date) -> plan.Work:
-    uncovered = project.subtopics.filter(covered_at=None).values_list("title", flat=True)
-    levels = {claim.subtopic.casefold(): claim.level for claim in claims}
-    lessons = [plan.Lesson(t, _LESSON.get(levels[t.casefold()], 0)) for t in uncovered]
+def _work(project: Project, claims: list[Subtopic], today: date, end: date) -> plan.Work:
+    uncovered = [row for row in claims if row.listed and not row.covered_at]
+    lessons = [plan.Lesson(row.title, _LESSON.get(Level(row.level), 0)) for row in uncovered]
     cards = project.cards.filter(status=Card.Status.ACTIVE)
     # At the retention that we schedule for, a card's stability is its interval.
     due = cards.filter(due_on__lt=end).values_list("due_on").annotate(Count("pk"), Avg("stability"))

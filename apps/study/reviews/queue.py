@@ -57,7 +57,7 @@ class Queue:
         for cards, allowed in self._in_order():
             if len(found) >= most:
                 break
-            share = cards.select_related("project")[: min(allowed or most, most)]
+            share = cards.select_related("project", "subtopic")[: min(allowed or most, most)]
             found |= {card.pk: card for card in share}
         return list(found.values())[:most]
 

@@ -21,10 +21,20 @@ class AskedCardSerializer(serializers.ModelSerializer[Card]):
     kind = serializers.ChoiceField(["basic", "cloze"])
     question = serializers.CharField(source="draft.question")
     subtopic = serializers.CharField(source="setting")
+    subtopic_id = serializers.IntegerField(allow_null=True)
 
     class Meta:
         model = Card
-        fields = ("id", "project_id", "kind", "question", "subtopic", "origin", "due_on")
+        fields = (
+            "id",
+            "project_id",
+            "kind",
+            "question",
+            "subtopic",
+            "subtopic_id",
+            "origin",
+            "due_on",
+        )
 
 
 class ReviewQueueSerializer(serializers.Serializer[Any]):
@@ -38,6 +48,7 @@ class ReviewQueueSerializer(serializers.Serializer[Any]):
 
 class ReviewSerializer(serializers.ModelSerializer[Review]):
     card_id = serializers.IntegerField()
+    subtopic_id = serializers.IntegerField(allow_null=True)
     proposed_rating = serializers.ChoiceField(Rating.choices, allow_null=True)
     due_on = serializers.DateField(source="card.due_on", allow_null=True)
 
@@ -46,6 +57,7 @@ class ReviewSerializer(serializers.ModelSerializer[Review]):
         fields = (
             "id",
             "card_id",
+            "subtopic_id",
             "question",
             "expected",
             "answer",

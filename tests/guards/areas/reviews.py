@@ -17,7 +17,7 @@ ROUTES = {
         *under(
             "/api/projects/{project}",
             """/plan /questions /questions/generate /tests /guide /guide.{extension}
-            /mastery /mastery/evidence""",
+            /mastery /mastery/evidence /mastery/attempts""",
         ),
         "/api/cards/{card}/answer",
         *under("/api/reviews/{review}", "/rate /appeal /undo"),

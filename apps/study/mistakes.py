@@ -1,54 +1,65 @@
 """A mistake in a session becomes a review, with no model call."""
 
+from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
 
-from django.db.models import Q
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from apps.projects.models import Project
-from apps.sessions.models import Session, Turn
-from apps.study.cards.collection import add_new, new_card
+from apps.projects.models import Project, Subtopic
+from apps.sessions.models import Turn
+from apps.study.cards.collection import lock, new_card
 from apps.study.cards.draft import MAX_SIDE_LENGTH, Draft, tidy
 from apps.study.models import Card
 from apps.study.reviews.queue import now_for
+from apps.study.subtopics import title_of
 
 RETURNS_AFTER = timedelta(days=2)
 _QUOTED = 500
 
 
-def review_mistake(turn: Turn, mistake: str, question: str, correction: str, **kwargs: Any) -> None:
-    """Receives `mistake_made`. The same mistake again brings its card forward instead."""
+def review_mistake(
+    turn: Turn,
+    mistake: str,
+    question: str,
+    correction: str,
+    subtopic: Subtopic | None = None,
+    **kwargs: Any,
+) -> int:
+    """Receives `mistake_made`, and returns the card's id. A question has only one card."""
     session, project = turn.session, turn.session.project
     with translation.override(session.lang):
-        draft = _draft(turn, mistake, question, correction)
-    due_on = _due_on(project)
+        draft = _draft(turn, title_of(subtopic) or project.topic, mistake, question, correction)
     card = new_card(
         project,
         draft,
         origin=Card.Origin.MISTAKE,
         source_url=f"{session.get_absolute_url()}#m{turn.user_message_id}",
-        subtopic=turn.subtopic,
+        subtopic=subtopic if title_of(subtopic) else None,
         method=turn.method,
-        due_on=due_on,
+        due_on=_due_on(project),
     )
-    same = Q(front=card.front) | Q(pk=_card_of_open_task(session))
-    earlier = project.cards.filter(same, answer_key=card.answer_key)
-    if earlier.exists():
-        earlier.exclude(due_on__lte=due_on).update(due_on=due_on)
-    else:
-        add_new(project, [card])
+    lock(project)
+    if earlier := project.cards.filter(question_key=card.question_key).first():
+        _bring_forward(earlier, _due_on(project))
+        return earlier.pk
+    card.save()
+    return card.pk
 
 
-def _card_of_open_task(session: Session) -> int | None:
-    """A second wrong try at one task has the same answer, though it may be asked in new words."""
-    cards = session.project.cards.filter(source_url__startswith=f"{session.get_absolute_url()}#")
-    if last := cards.filter(origin=Card.Origin.MISTAKE).order_by("pk").last():
-        since = session.turns.filter(created_at__gt=last.created_at, evaluation__advance=True)
-        if all(turn.evaluation and turn.evaluation["mistake"] for turn in since):
-            return last.pk
-    return None
+def due_dates(card_ids: Iterable[int], **kwargs: Any) -> dict[int, date | None]:
+    """Receives `cards_asked`: when those of these cards that are still in review come back."""
+    cards = Card.objects.filter(pk__in=list(card_ids), status=Card.Status.ACTIVE)
+    return dict(cards.values_list("pk", "due_on"))
+
+
+def _bring_forward(card: Card, due_on: date) -> None:
+    """A suggestion that was still waiting is accepted; what the learner set aside stays so."""
+    if card.status == Card.Status.CANDIDATE:
+        card.status = Card.Status.ACTIVE
+    card.due_on, card.seen_at = min(card.due_on or due_on, due_on), timezone.now()
+    card.save(update_fields=["status", "due_on", "seen_at"])
 
 
 def _due_on(project: Project) -> date:
@@ -59,7 +70,7 @@ def _due_on(project: Project) -> date:
     return today + RETURNS_AFTER
 
 
-def _draft(turn: Turn, mistake: str, question: str, correction: str) -> Draft:
+def _draft(turn: Turn, topic: str, mistake: str, question: str, correction: str) -> Draft:
     """The mistake and the tutor's reply would give the answer away, so they go on the back."""
     said = turn.user_message.content[:_QUOTED] if turn.user_message else ""
     reply = turn.assistant_message.content[:_QUOTED] if turn.assistant_message else ""
@@ -68,7 +79,6 @@ def _draft(turn: Turn, mistake: str, question: str, correction: str) -> Draft:
     if front:
         extra.insert(0, _("In the session you answered: “%(answer)s”") % {"answer": said})
     else:  # the tutor had asked nothing
-        topic = turn.subtopic or turn.session.project.topic
         front = _("%(topic)s. You wrote: “%(answer)s” What is wrong with that?")
         front %= {"topic": topic, "answer": said}
     back = correction or f"{warning}\n\n{reply}"

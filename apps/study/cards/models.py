@@ -1,0 +1,104 @@
+import uuid
+
+from django.db import models
+from django.db.models import Q
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
+
+from apps.accounts.models import Owned
+from apps.core.choices import Method
+from apps.projects.models import Project, Subtopic
+from apps.study.cards.draft import Draft, gives_away
+from apps.study.reviews.schedule import Memory
+from apps.study.subtopics import title_of
+
+
+class Card(Owned):
+    """One fact. Delete cards with `collection.delete_cards`, so that their attempts go too."""
+
+    class Status(models.TextChoices):
+        ACTIVE = "active", pgettext_lazy("cards", "In review")
+        CANDIDATE = "candidate", pgettext_lazy("cards", "Suggested")
+        SUSPENDED = "suspended", pgettext_lazy("cards", "Paused")
+        REJECTED = "rejected", pgettext_lazy("cards", "Rejected")  # kept, so not offered again
+
+    class Origin(models.TextChoices):
+        TYPED = "typed", _("Written by you")
+        FILE = "file", _("From a file")
+        SESSION = "session", _("From a session")
+        CONVERSATION = "conversation", _("From a past chat")
+        MATERIAL = "material", _("From a material")
+        VOCABULARY = "vocabulary", _("Vocabulary from a past chat")
+        MISTAKE = "mistake", _("From a mistake")
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="cards")
+    status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
+    front = models.TextField()
+    back = models.TextField(blank=True)
+    extra = models.TextField(blank=True)
+    tags = models.JSONField(default=list)
+    subtopic = models.ForeignKey(
+        Subtopic, models.RESTRICT, null=True, related_name="cards", db_index=False
+    )
+    question_key = models.CharField(max_length=24)
+    answer_key = models.CharField(max_length=24)
+
+    origin = models.CharField(max_length=12, choices=Origin, default=Origin.TYPED)
+    source_url = models.CharField(max_length=200, blank=True)
+    method = models.CharField(max_length=12, choices=Method, blank=True)  # how it was taught
+    guid = models.UUIDField(default=uuid.uuid4)
+    edited_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField(default=timezone.now)  # when its answer was last put on show
+
+    stability = models.FloatField(null=True)
+    difficulty = models.FloatField(null=True)
+    reviewed_at = models.DateTimeField(null=True)
+    due_on = models.DateField(null=True)  # in the learner's calendar; none while it is new
+    again_at = models.DateTimeField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "question_key", "answer_key"], name="no_card_twice"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["owner", "status", "due_on", "id"]),
+            models.Index(fields=["project", "status", "due_on", "id", "stability"]),
+            models.Index(fields=["project", "status", "id"]),
+            models.Index(fields=["subtopic", "status"]),
+            models.Index(fields=["project", "answer_key"]),
+            models.Index(
+                fields=["owner", "status", "again_at"],
+                condition=Q(again_at__isnull=False),
+                name="cards_due_in_minutes",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"Card {self.pk}"
+
+    @property
+    def draft(self) -> Draft:
+        return Draft(self.front, self.back, self.extra, tuple(self.tags))
+
+    @draft.setter
+    def draft(self, draft: Draft) -> None:
+        self.front, self.back, self.extra = draft.front, draft.back, draft.extra
+        self.tags = list(draft.tags)
+        self.question_key, self.answer_key = draft.keys
+
+    @property
+    def kind(self) -> str:
+        return "cloze" if self.draft.is_cloze else "basic"
+
+    @property
+    def setting(self) -> str:
+        """The subtopic, to show above the question, unless it names the answer."""
+        title = title_of(self.subtopic)
+        return "" if gives_away(title, self.draft.answer) else title
+
+    @property
+    def memory(self) -> Memory:
+        return Memory(self.stability, self.difficulty, self.reviewed_at, self.due_on, self.again_at)
