@@ -15,18 +15,26 @@ from apps.grading.types import Decider, Grade, Typed, Verdict
 from apps.prompts.library import prompt
 from apps.providers.types import Message
 
-MAX_TOKENS = 300
+MAX_TOKENS = 400
 MAX_FEEDBACK_LENGTH = 600
+_EQUAL_IN_VALUE = {Relation.OTHER_FORM: True, Relation.DIFFERENT: False}
 
 
 class Judgement(BaseModel):
-    # Feedback comes first, so that the verdict is written after the reasons for it.
+    # The verdict comes last, so that it is written after the reasons for it.
+    points: list[str] = []
     feedback: str
     verdict: Literal["correct", "almost", "wrong", "unsure"]
 
+    @field_validator("points", mode="before")
+    @classmethod
+    def _ignore_points(cls, points: object) -> list[str]:
+        """They only guide the model, so no shape of them may cost the learner a verdict."""
+        return []
+
     @field_validator("verdict", mode="before")
     @classmethod
-    def _tolerantly(cls, verdict: object) -> object:
+    def _normalize_verdict(cls, verdict: object) -> object:
         word = str(verdict).strip().lower()
         return "wrong" if word == "incorrect" else word
 
@@ -37,7 +45,7 @@ def by_model(action: Action, typed: Typed, *, appeal: bool = False, cached: bool
         "question": typed.question,
         "expected_answer": typed.expected,
         "subject_is_language": typed.subject_is_language,
-        "equal_in_value": relation_of(typed) == Relation.OTHER_FORM or None,
+        "equal_in_value": _EQUAL_IN_VALUE.get(relation_of(typed) or Relation.UNDECIDED),
         "appeal": appeal or None,
     }
     item = {name: value for name, value in item.items() if value is not None}

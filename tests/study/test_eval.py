@@ -63,6 +63,11 @@ def test_short_answers_are_scored_beside_the_baseline(run, provider):
     assert report["majority_baseline"] == pytest.approx(
         {"accuracy": 3 / 4, "macro_f1": 6 / 7 / 2, "wrong_pass_rate": 0}
     )
+    assert report["passed_by_label"] == {
+        "correct": {"passed": 1, "rows": 1},
+        "contradictory": {"passed": 1, "rows": 1},
+        "incorrect": {"passed": 0, "rows": 2},
+    }
     assert report["fallback_causes"] == {"unsure": 1}
     assert report["cost_usd"] == float(sum(row.cost_usd for row in Generation.objects.all())) > 0
     assert not User.objects.exists()

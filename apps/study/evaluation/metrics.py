@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 
 from apps.study.evaluation.judging import Judged, total
-from apps.study.evaluation.rows import Task
+from apps.study.evaluation.rows import Row
 
 NO_VERDICT = "no verdict"
 
@@ -19,6 +19,12 @@ class Figures:
 
 
 @dataclass(frozen=True)
+class Passes:
+    passed: int
+    rows: int
+
+
+@dataclass(frozen=True)
 class Report:
     data: str
     judge: str
@@ -27,6 +33,7 @@ class Report:
     measured: Figures
     majority_label: str
     majority_baseline: Figures
+    passed_by_label: dict[str, Passes]
     decided_by_rules: int
     decided_by_model: int
     fallbacks: int
@@ -36,7 +43,12 @@ class Report:
     confusion: dict[str, dict[str, int]]  # label → verdict → rows
 
 
-def report(task: Task, model: str | None, results: Sequence[Judged]) -> Report:
+def report(rows: Sequence[Row], model: str | None, results: Sequence[Judged]) -> Report:
+    task = rows[0].task
+    labelled = Counter(row.own_label for row in rows)
+    passed = Counter(
+        row.own_label for row, result in zip(rows, results, strict=True) if result.passed
+    )
     labels = Counter(result.truth for result in results)
     majority = max(task.classes, key=labels.__getitem__)
     passes = majority not in (task.failing, "almost")
@@ -51,6 +63,9 @@ def report(task: Task, model: str | None, results: Sequence[Judged]) -> Report:
         measured=figures(results, task.failing),
         majority_label=majority,
         majority_baseline=figures(guesses, task.failing),
+        passed_by_label={
+            name: Passes(passed[name], labelled[name]) for name in task.labels or task.classes
+        },
         decided_by_rules=sum(result.how == "rules" for result in results),
         decided_by_model=sum(result.how == "model" for result in results),
         fallbacks=causes.total(),

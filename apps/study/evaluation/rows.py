@@ -20,6 +20,7 @@ class Task:
     judge: str
     classes: tuple[str, ...]
     failing: str  # the class that must not pass
+    labels: tuple[str, ...] = ()  # the file's own labels, where they are finer than the classes
 
 
 class Fields(BaseModel):
@@ -35,6 +36,10 @@ class Row(Fields):
     @property
     def truth(self) -> str:
         raise NotImplementedError
+
+    @property
+    def own_label(self) -> str:
+        return self.truth
 
 
 class Answered(Row):
@@ -64,7 +69,13 @@ class TypedAnswer(Answered):
 class ShortAnswer(Answered):
     """SemEval's format. The grader has no verdict for a contradiction, so the task is two-way."""
 
-    task = Task("short answers", "grader", ("correct", "incorrect"), "incorrect")
+    task = Task(
+        "short answers",
+        "grader",
+        ("correct", "incorrect"),
+        "incorrect",
+        labels=("correct", "contradictory", "incorrect"),
+    )
 
     expected: str = Field(alias="reference", max_length=MAX_QUESTION_LENGTH)
     label: Annotated[Literal["correct", "contradictory", "incorrect"], ANY_CASE]
@@ -72,6 +83,10 @@ class ShortAnswer(Answered):
     @property
     def truth(self) -> str:
         return self.class_of(self.label)
+
+    @property
+    def own_label(self) -> str:
+        return self.label
 
     def class_of(self, verdict: str) -> str:
         return "correct" if verdict == "correct" else "incorrect"

@@ -15,7 +15,7 @@ from apps.study.evaluation.judging import Judged, judge
 from apps.study.evaluation.metrics import Report, report
 from apps.study.evaluation.rows import Dialogue, Row
 
-SIDE_BY_SIDE = 4
+CONCURRENT_CALLS = 4
 
 
 def route_to_score(provider: str | None) -> Route | None:
@@ -42,8 +42,8 @@ def score(rows: Sequence[Row], route: Route | None, progress: Callable[[int], No
             connection.close()
 
     results: list[Judged] = []
-    with ThreadPoolExecutor(SIDE_BY_SIDE if route and not route.is_local else 1) as pool:
+    with ThreadPoolExecutor(CONCURRENT_CALLS if route and not route.is_local else 1) as pool:
         for result in pool.map(in_thread, rows):  # leaving it cancels the rows not yet begun
             results.append(result)
             progress(len(results))
-    return report(rows[0].task, route.model if route else None, results)
+    return report(rows, route.model if route else None, results)

@@ -1,6 +1,6 @@
 """A report as text for a terminal."""
 
-from apps.study.evaluation.metrics import NO_VERDICT, Report
+from apps.study.evaluation.metrics import NO_VERDICT, Passes, Report
 
 
 def as_text(report: Report) -> str:
@@ -15,6 +15,9 @@ def as_text(report: Report) -> str:
         _line("Macro-F1", f"{own.macro_f1:.3f}", f"{base.macro_f1:.3f}"),
         _line("Wrong answers passed", _share(own.wrong_pass_rate), _share(base.wrong_pass_rate)),
         "",
+        "Passed, by label",
+        *(_passes(label, passes) for label, passes in report.passed_by_label.items()),
+        "",
         _line("Decided by rules", report.decided_by_rules),
         _line("Decided by the model", report.decided_by_model),
         _line("Fallbacks", report.fallbacks, causes and f"counted as misses: {causes}"),
@@ -25,6 +28,11 @@ def as_text(report: Report) -> str:
         *(_line(label, *counts.values()) for label, counts in report.confusion.items()),
     ]
     return "\n".join(lines)
+
+
+def _passes(label: str, passes: Passes) -> str:
+    share = passes.passed / passes.rows if passes.rows else None
+    return _line(f"  {label}", _share(share), f"{passes.passed} of {passes.rows}")
 
 
 def _line(title: str, *cells: object) -> str:
