@@ -2,6 +2,7 @@
 
 from apps.grading.equivalence.compare import compare
 from apps.grading.equivalence.relation import Relation
+from apps.grading.markup import without_markup
 
 
 def provably_differs(expected: str, answer: str, lang: str) -> bool:
@@ -10,4 +11,5 @@ def provably_differs(expected: str, answer: str, lang: str) -> bool:
     A model wrote `expected`, so `1,500` has both its readings in every language. Two different
     units load Pint, so this must not run on the event loop.
     """
-    return compare("", expected, answer, lang, any_notation=True) == Relation.DIFFERENT
+    relation = compare("", without_markup(expected), answer, lang, any_notation=True)
+    return relation == Relation.DIFFERENT

@@ -1,5 +1,7 @@
 """Grading a typed answer: rules first, then a model, else the learner."""
 
+from dataclasses import replace
+
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -20,34 +22,34 @@ __all__ = ["Decider", "Grade", "Typed", "Verdict", "grade"]
 def grade(user: User, typed: Typed, appeal: bool = False) -> Grade:
     """The feedback is plain text in `typed.lang`. Raises OverQuota; call it in no transaction.
 
-    An appeal asks the model for a second, fresh look. What rules have proved, no model overrules.
+    An appeal goes to the model whatever the rules found, and the model's verdict stands.
     """
     with translation.override(typed.lang):
-        if decided := by_rules(typed):
-            return _upheld(decided) if appeal and decided.verdict != Verdict.CORRECT else decided
+        ruled = by_rules(typed)
+    if ruled and not (appeal and ruled.verdict != Verdict.CORRECT and typed.answer.strip()):
+        return ruled
     try:
-        routes = [route for route in routes_for(user) if not route.is_tiny]
-        if not routes:
-            return _unsure(typed)
-        with acting(user, Meter.TURNS, routes) as action:
-            return by_model(action, typed, appeal=appeal)
+        if routes := [route for route in routes_for(user) if not route.is_tiny]:
+            with acting(user, Meter.TURNS, routes) as action:
+                return by_model(action, typed, appeal=appeal)
     except NoProvider:
-        return _unsure(typed)
+        pass
     except (ProviderError, Unusable) as failure:
-        return _unsure(typed, failure.detail)
+        return _without_model(typed, ruled, appeal, failure.detail)
+    return _without_model(typed, ruled, appeal)
 
 
-def _upheld(decided: Grade) -> Grade:
-    note = _(
-        "This was checked exactly, so a model cannot change it. If the card is wrong, edit it."
-    )
-    return Grade(decided.verdict, decided.decided_by, f"{decided.feedback} {note}")
-
-
-def _unsure(typed: Typed, cause: str = "") -> Grade:
+def _without_model(typed: Typed, ruled: Grade | None, appeal: bool, failure: str = "") -> Grade:
+    """The rules' verdict if there is one, and else the learner's turn to compare."""
     with translation.override(typed.lang):
-        if relation_of(typed) == Relation.OTHER_FORM:
-            advice = _("The value is right. Check whether it is in the form that was asked for.")
-        else:
-            advice = _("Compare your answer with the expected one and decide for yourself.")
-    return Grade(Verdict.UNSURE, Decider.NONE, f"{cause} {advice}".strip(), can_retry=bool(cause))
+        given = ruled or Grade(Verdict.UNSURE, Decider.NONE, _advice(typed))
+        cause = failure
+        if appeal and not failure:
+            cause = _("An appeal needs a model, and none that can grade is connected.")
+    return replace(given, feedback=f"{cause} {given.feedback}".strip(), can_retry=bool(failure))
+
+
+def _advice(typed: Typed) -> str:
+    if relation_of(typed) == Relation.OTHER_FORM:
+        return _("As mathematics the two are equal. Check whether the way it is written matters.")
+    return _("Compare your answer with the expected one and decide for yourself.")

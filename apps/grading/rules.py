@@ -1,26 +1,33 @@
 """The verdicts that need no model. Where a fair teacher could disagree, there is none."""
 
 import re
+from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
 from apps.grading import spelling
 from apps.grading.equivalence.compare import compare
-from apps.grading.equivalence.notation import plain
+from apps.grading.equivalence.notation import plain, without_latex
 from apps.grading.equivalence.relation import Relation
+from apps.grading.markup import without_markup
 from apps.grading.spelling import compact, tidy
 from apps.grading.types import Decider, Grade, Typed, Verdict
 
 
 def by_rules(typed: Typed) -> Grade | None:
-    if plain(typed.answer) == plain(typed.expected) != "":
-        return _grade(Verdict.CORRECT, _("That is right."))
     if not plain(typed.answer):
         return _grade(Verdict.WRONG, _("You gave no answer."))
+    shown = without_markup(typed.expected)
+    if plain(typed.answer) in map(plain, (typed.expected, shown, without_latex(typed.expected))):
+        return _grade(Verdict.CORRECT, _("That is right."))
+    return _by_comparison(replace(typed, expected=shown))
+
+
+def _by_comparison(typed: Typed) -> Grade | None:
     repeats = _key(typed.answer) == _key(typed.question)
     if repeats and not _is_among(typed.answer, typed.expected):  # "hotel" may be "el hotel"
         return _grade(Verdict.WRONG, _("That repeats the question instead of answering it."))
-    match relation_of(typed):
+    match _relation(typed):
         case Relation.SAME:
             return _grade(Verdict.CORRECT, _("That is right: it equals the expected answer."))
         case Relation.DIFFERENT:
@@ -34,6 +41,11 @@ def by_rules(typed: Typed) -> Grade | None:
 
 
 def relation_of(typed: Typed) -> Relation | None:
+    """What arithmetic finds, or None unless both answers are mathematics."""
+    return _relation(replace(typed, expected=without_markup(typed.expected)))
+
+
+def _relation(typed: Typed) -> Relation | None:
     """In a language subject, "21" is no answer for "veintiuno", and "y/o" is no quotient."""
     has_words = any(map(str.isalpha, typed.expected + typed.answer))
     if typed.subject_is_language and has_words:

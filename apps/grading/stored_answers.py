@@ -37,6 +37,6 @@ def appealed_fields(row: Graded) -> dict[str, object]:
     if not row.can_appeal:
         raise Conflict("no_appeal", _("This answer cannot be appealed. You can grade it yourself."))
     second = grade_of(row, appeal=True)
-    if second.verdict == Verdict.UNSURE:
+    if second.decided_by != Decider.MODEL and second.verdict != Verdict.CORRECT:
         return {"feedback": second.feedback}
     return {**as_fields(second), "appealed": True}

@@ -92,10 +92,18 @@ def test_an_appeal_gets_a_fresh_look(grade, provider):
     assert decision(grade(appeal=True)) == ("correct", "model")
 
 
-def test_no_model_overrules_a_proof(grade, provider):
-    provider.answers(RIGHT, about="verdict")
-    assert decision(grade(expected="5 mg", answer="15 mg", appeal=True)) == ("wrong", "rules")
-    assert not provider.requests
+def test_an_appeal_against_the_rules_reaches_the_model_with_the_arithmetic(grade, provider):
+    provider.answers(RIGHT | {"points": [{"any": "shape"}]}, about="verdict")
+    prime = {"question": "Which prime below 10 do you like?", "expected": "7", "answer": "5"}
+    assert decision(grade(**prime)) == ("wrong", "rules")
+    assert decision(grade(**prime, appeal=True)) == ("correct", "model")
+    assert '"equal_in_value":false' in provider.requests[0].messages[0]["content"]
+
+
+def test_with_no_model_an_appeal_leaves_the_rules_verdict_and_says_why(grade):
+    response = grade(expected="7", answer="5", appeal=True)
+    assert decision(response) == ("wrong", "rules")
+    assert "needs a model" in response.json()["feedback"]
 
 
 def test_the_model_is_told_when_only_the_form_is_in_doubt(grade, provider):

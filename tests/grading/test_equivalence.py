@@ -1,4 +1,4 @@
-"""Properties of the exact comparison. Worked examples are in tests/study/test_grading_rules.py."""
+"""Properties of the exact comparison. Worked examples are in test_rules.py."""
 
 import subprocess
 import sys

@@ -2,6 +2,8 @@ import json
 from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from apps.grading.rules import by_rules
 from apps.grading.types import Typed
@@ -35,10 +37,27 @@ def cases(table):
 
 
 RIGHT = r"""
+en | **Jupiter** | jupiter
+en | the ***red*** _planet_ | The red planet
+en | **12** | 12.
+en | `print()` | print()
+en | `a*b*c` | a*b*c
+en | $H_2O$ | H2O
+en | $H_2O$ | h₂o
+en | $H_2O$ | H_2O
+en | $\mathrm{C_6H_{12}O_6}$ | C6H12O6
+en | $\text{CO}_2$ | CO2
+en | $Fe^{3+}$ | Fe3+
+en | $\alpha$ | α
+en | $x \leq 3$ | 3 >= x
+en | $5\,\text{kg}$ | 5000 g
+en | $[2, 7)$ | [2,7)
+en | $\{1, 2\}$ | {1, 2}
+de* | [[de:der **Hund**]] | der Hund
 en | 9 kcal | 9 Cal
 en | 3.00 | 3,00 | Round 2.996 to two decimal places
 en* | I live in London. | I live in London | Correct the sentence: i live in london
-en | 1234567.5 | 1,234,567.50
+en | 1234567.5 | 1,234,567.5
 de | 1234,5 | 1.234,5
 de | 1000000 | 1.000.000
 de | 1000000 | 1'000'000
@@ -52,10 +71,8 @@ en | 5 | 5.
 en | 56 | 56!
 en | 0 | -0
 en | -0.5 | –1/2
-en | 1/2 | 2/4 | What is the chance of heads?
 en | 1/2 | 0.5 | What is 1/4 + 1/4?
 en | 1.5 | 1 1/2
-en | 1 1/2 | 1 2/4
 en | 1.5 | 1½
 es | 0,75 | ¾
 de | 0,25 | 25 %
@@ -132,7 +149,6 @@ en | Fe3+ | Fe³⁺
 en | (2, 3) | (2,3)
 de | 2, 3, 5, 7 | 2,3,5,7
 en | T4 | t4
-en | 3/4 | 75% | What fraction is left?
 en | No | NO
 en | Au | au | What is the symbol for gold?
 en | T cell | t cell
@@ -150,7 +166,6 @@ de* | Straße | STRASSE
 en | 250 mg | 0.25 g | A 500 mg dose is reduced by half. What is it now?
 es | 500 mg | 0,5 g | La dosis se reduce a la mitad. ¿Cuál es?
 de | 0,5 m | 50 cm | Wie lang ist die kürzeste Seite?
-en | 1/2 | 0.5 | What is the scale factor?
 es | 1,5 kg | 1500 grs
 en | 2000 m | 2 kms
 es | $5 | 5 pesos
@@ -164,6 +179,7 @@ en | a^2+b^2=c^2 | c² = b² + a²
 """
 
 WRONG = """
+en | **12** | 13
 en | 1,500 | 1.500
 de | 1.500 | 1,5
 de | 2,5 | 25
@@ -192,7 +208,6 @@ en | 56 | 54!
 en | 1 m² | 100 cm²
 en | 10 m/s | 10 km/h
 en | 100 °C | 100 °F
-en | 0 K | 0 °C
 de | 90 min | 1,3 h
 en | 8 MB | 8 Mb
 en | 12000 | 1200 m | How many metres are in 12 km?
@@ -223,7 +238,33 @@ en | x > 3 | 3 ≥ x
 de | 1,125 | 1125 | Was ist 9 durch 8 als Dezimalzahl?
 """
 
-FOR_A_TEACHER = """
+FOR_A_TEACHER = r"""
+en | 1/2 | 2/4 | What is the chance of heads?
+en | 3/4 | 75% | What fraction is left?
+en | 0 K | 0 °C
+en | [2,7) | (2,7]
+en | [2,7] | (2,7)
+en | (4,2) | (4,20)
+de | (4,2) | (4,20)
+de | (4,2) | 4,2
+en | 4,2 | 4,20
+en | (x+1,2) | (x+1,20)
+en | [5] | 5
+en | $\{1, 2\}$ | (1, 2)
+en | 3.10 | 3.1 | Which Python version added match?
+en | 3.1 | 3.10 | Which Python version added OrderedDict?
+en | 5.0 | 5 | What does 10 / 2 print?
+en | 2.50 g | 2.5 g
+en | 20/20 | 1 | What is normal vision?
+en | 20/20 | 100%
+en | 3 - 1 | 4 - 2 | How did the final end?
+en | 7 | 5 | Tell me a prime below 10.
+es | 7 | 5 | ¿Cuál es un primo menor que 10?
+en | 3/4 | 0.75 | Say 75% another way.
+en | `__init__` | init
+en | __init__ | init
+en | $10_2$ | 102
+en | $HOME/$USER | HOME/USER
 en | A-U-G | A-G-U
 en | 2-4-1-3 | 2-1-4-3
 en | f'(x) = 2x | f(x) = 2x
@@ -377,3 +418,46 @@ def test_rules_give_no_verdict_where_a_teacher_could_disagree(fields):
 )
 def test_an_accent_that_makes_no_other_word_is_almost_right(fields):
     assert verdict(*fields) == "almost"
+
+
+langs = st.sampled_from(["en", "es", "de"])
+numerals = st.integers(-300, 300).map(str)
+brackets = st.sampled_from(["()", "[]", "[)", "(]", "{}"])
+separators = st.sampled_from([",", ", ", ";", "; ", "|"])
+pairs = st.tuples(brackets, numerals, numerals)
+SHAPES = [
+    "{}",
+    "{}.{}",
+    "{}/{}",
+    "{}:{}",
+    "{} mg",
+    "{}%",
+    "{}x + {}",
+    "({},{})",
+    "[{}, {})",
+    "{}.{}.1",
+]
+
+
+def written(pair, separator):
+    (opening, closing), first, second = pair
+    return f"{opening}{first}{separator}{second}{closing}"
+
+
+@given(pairs, st.data(), separators, langs)
+def test_changing_a_bracket_or_the_order_of_a_pair_is_never_correct(pair, data, separator, lang):
+    around, first, second = pair
+    changes = [(data.draw(brackets), first, second), (around, second, first)]
+    for changed in {*changes, (around, first, second + "0")} - {pair}:
+        assert verdict("", written(pair, separator), written(changed, separator), lang) != "correct"
+
+
+@given(st.sampled_from(SHAPES), st.integers(1, 999), st.integers(1, 999), st.data(), langs)
+def test_changing_adding_or_dropping_a_digit_is_never_correct(shape, one, other, data, lang):
+    expected = shape.format(one, other)
+    at = data.draw(st.sampled_from([i for i, sign in enumerate(expected) if sign.isdigit()]))
+    digit = data.draw(st.sampled_from("0123456789"))
+    for new in (digit, expected[at] + digit, ""):
+        answer = expected[:at] + new + expected[at + 1 :]
+        if answer != expected and f"1{answer}" != expected:  # x is 1x
+            assert verdict("", expected, answer, lang) != "correct"

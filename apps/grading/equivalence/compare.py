@@ -16,9 +16,8 @@ Statement = tuple[Node, str, Node]  # an equation or an inequality
 _NAMED = re.compile(r"([A-Za-z]'*)(?:\([a-z]\))? ?= ?(?=[^=]+$)")
 # Ranges, dates, decades and codes: 1914-18, 12/10/1492, 1960s, 007.
 _NO_AMOUNT = re.compile(r"[0-9.,]+-[0-9.,]+( ?[^\W\d]{2,})?|\d+([-/])\d+\2\d+|\d+0s|0\d+")
-# An order or a code, and no subtraction: A-U-G, c-a-b, 2-4-1-3.
-_SEQUENCE = re.compile(r"[A-Z]( ?- ?[A-Z])+|[a-z](-[a-z]){2,}|\d+( ?- ?\d+){2,}")
-_SIZE = re.compile(r"\d+ ?[x*] ?\d+")
+# An order, a code, a score or a size, in which the order counts: A-U-G, c-a-b, 3 - 1, 2×3.
+_SEQUENCE = re.compile(r"[A-Z]( ?- ?[A-Z])+|[a-z](-[a-z]){2,}|\d+( ?- ?\d+)+|\d+( ?[x*] ?\d+)+")
 _MAY_BE_FACTORIAL = re.compile(r"\b(1?\d|[a-z])!|\)!")
 _STATEMENT = re.compile(r"([^<>=≤≥!]+?) ?(<=|>=|[<>=≤≥]) ?([^<>=≤≥]+)")
 _WORD = re.compile(r"[^\W\d]{2,}")
@@ -41,11 +40,11 @@ def compare(
     (name, meant), (typed_name, typed) = _named(expected), _named(answer.rstrip("!? "))
     if _NO_AMOUNT.fullmatch(meant) or _NO_AMOUNT.fullmatch(typed) or _SEQUENCE.fullmatch(meant):
         return None
-    if asked.is_about_matrices and _SIZE.fullmatch(meant):  # 2×3 is not 3×2
+    if lang == "en" and _MAY_BE_LIST.fullmatch(meant):
         return None
-    # A German card that asks for decimals may have been written with a point.
-    has_point = lang == "de" and asked.asks_for_decimals and "." in meant + typed
-    marks = ".," if any_notation or has_point else decimal_marks(lang)
+    # German cards are also written with a decimal point: 3.142 may be 3,142.
+    only_mark_differs = lang == "de" and meant.replace(".", ",") == typed.replace(".", ",")
+    marks = ".," if any_notation or only_mark_differs else decimal_marks(lang)
     found = [_relate(meant, a, typed, b, lang, asked) for a in marks for b in marks]
     if not any(found):
         return None
@@ -53,10 +52,9 @@ def compare(
     if name and typed_name and name != typed_name:
         return Relation.UNDECIDED
     is_open = (
-        asked.allows_many_answers
+        asked.may_have_many_answers
         or _MAY_BE_FACTORIAL.search(answer)
         or re.sub(r"(?<=[a-z])\^", "", meant) == typed  # 3x2, for want of a way to type 3x²
-        or (lang == "en" and _MAY_BE_LIST.fullmatch(meant))
     )
     return Relation.UNDECIDED if relation == Relation.DIFFERENT and is_open else relation
 

@@ -8,7 +8,7 @@ from apps.grading.equivalence.numerals import DIGITS, decimal
 
 MAX_NESTING = 12
 FUNCTIONS = "sqrt|sin|sen|cos|tan|ln|log|exp|abs"
-_SYNONYMS = {"**": "^", "[": "(", "]": ")", "√": "sqrt", "sen": "sin", "pi": "π"}
+_SYNONYMS = {"**": "^", "√": "sqrt", "sen": "sin", "pi": "π"}
 _TOKEN = re.compile(rf"{DIGITS}|{FUNCTIONS}|pi|\*\*|\S")
 _TIMES = re.compile(r"(?<=[0-9]) ?x ?(?=[0-9])")
 _LETTER = re.compile("[A-Za-zα-ω]")
@@ -118,8 +118,10 @@ class _Parser:
     def atom(self) -> Node:
         token = self.tokens.pop(0) if self.tokens else ""
         if token == "(":
+            ahead = list(self.tokens)
             inner = self.sum()
-            if not self.takes(")"):
+            enclosed = ahead[: len(ahead) - len(self.tokens)]
+            if not self.takes(")") or "," in "".join(enclosed):  # (4,20) may be a pair
                 raise Unreadable
             return inner
         if re.fullmatch(FUNCTIONS, token):

@@ -14,14 +14,23 @@ _SIGNS = str.maketrans(
 )
 _RAISED = re.compile("[⁻⁺]?[⁰¹²³⁴⁵⁶⁷⁸⁹]+")
 _VULGAR = re.compile("(?<=[0-9])(?=[¼-¾⅐-⅞])")
-_DELIMITED = re.compile(r"\$\$?([^$]+)\$\$?|\\[(\[](.+)\\[)\]]")
+# The dollars of "$5 or $6" and of "$HOME/$USER" enclose no formula.
+MATHS = re.compile(
+    r"\$\$([^$]+)\$\$|\$(?! )([^$]+)(?<! )\$(?!\w)|\\\((.{1,1000}?)\\\)|\\\[(.{1,1000}?)\\\]"
+)
+_COMMAND = re.compile(r"\\([A-Za-z]+|[{}])")
+_SYMBOLS = {"le": "≤", "leq": "≤", "ge": "≥", "geq": "≥", "ne": "≠", "neq": "≠", "pm": "±"}
+_SYMBOLS |= {"infty": "∞", "cup": "∪", "cap": "∩", "lambda": "λ", "{": "{", "}": "}"}
 _LATEX = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
         (r"\{,\}", ","),
         (r"\\(?:left|right)", ""),
         (r"\\[,;! ]|~", " "),
-        (r"\\(?:text|mathrm)\{([^{}]*)\}", r" \1"),
+        (r"(?<=[A-Za-z)])_\{(\d+)\}", r"_(\1)"),
+        (r"\^\{(\d?[-+])\}", r"^\1"),
+        (r"(?<=\d)(?<!_\d)(?=\\(?:text|mathrm)\{)", " "),
+        (r"\\(?:text|textbf|mathrm|mathbf|ce|boxed)\{([^{}]*)\}", r"\1"),
         (r"\^\{?\\circ\}?", "°"),
         (r"\^\{(-?\w)\}|\^\{(-?\d+)\}", r"^\1\2"),
         (r"\\[dt]?frac\{(\d+)\}\{(\d+)\}(?!\s*[a-z(\\])", r" \1/\2"),
@@ -29,8 +38,8 @@ _LATEX = [
         (r"\\(?:cdot|times)", "*"),
         (r"\\div", "/"),
         (r"\\(?=%|pi|sqrt|sin|cos|tan|ln|log|exp)", ""),
-        (r"\{", "("),
-        (r"\}", ")"),
+        (r"(?<!\\)\{", "("),
+        (r"(?<!\\)\}", ")"),
     )
 ]
 
@@ -43,9 +52,18 @@ def plain(text: str) -> str:
 
 def without_latex(text: str) -> str:
     """Simple LaTeX, as a card or a tutor writes it, in the notation that a learner types."""
-    bare = _DELIMITED.sub(lambda maths: maths[1] or maths[2], text)
+    bare = MATHS.sub(lambda maths: "".join(maths.groups("")), text)
     if bare == text and "\\" not in text:
         return text
     for pattern, replacement in _LATEX:
         bare = pattern.sub(replacement, bare)
-    return " ".join(bare.split())
+    return " ".join(_COMMAND.sub(_symbol, bare).split())
+
+
+def _symbol(command: re.Match[str]) -> str:
+    name = command[1]
+    try:
+        case = "CAPITAL" if name[0].isupper() else "SMALL"
+        return _SYMBOLS.get(name) or unicodedata.lookup(f"GREEK {case} LETTER {name}")
+    except KeyError:
+        return command[0]

@@ -12,7 +12,8 @@ NUMBER = re.compile(
     rf"""(?P<sign>[-+]?)\ ?(?:
         (?:(?P<whole>[0-9]+)\ )?(?P<top>[0-9]+)\ ?/\ ?(?P<bottom>[0-9]+)(?![.,]?[0-9])
       | (?P<digits>{DIGITS})
-        (?:(?:[eE]|\ ?[x*]\ ?10\ ?(?:\^|\*\*)\ ?\(?)(?P<exponent>[-+]?[0-9]{{1,2}})(?![0-9])\)?)?
+        (?:(?:[eE]|\ ?[x*]\ ?10\ ?(?:\^|\*\*)\ ?(?P<bracket>\()?)
+           (?P<exponent>[-+]?[0-9]{{1,2}})(?![0-9])(?(bracket)\)))?
     )""",
     re.VERBOSE,
 )
@@ -34,6 +35,11 @@ class Number:
     value: Fraction
     form: Form
     last_place: Fraction = Fraction(0)  # how coarse it is, if it may have been rounded
+
+    @property
+    def has_trailing_zero(self) -> bool:
+        """As in 3.10 or 5.0, where the zero may be a precision or part of a name."""
+        return 0 < self.last_place < 1 and self.value % (10 * self.last_place) == 0
 
 
 def decimal_marks(lang: str) -> str:

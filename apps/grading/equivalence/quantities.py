@@ -19,7 +19,8 @@ _IN_PARTS = re.compile(r"(\d+ ?[^\W\d]+)\.?,? (?:y |and |und )?(\d.*)")
 _PLURAL = re.compile(r"^(kg|mg|km|cm|ml)s$")
 _SHORTENED = {"gr": "g", "grs": "g", "mt": "m", "mts": "m"}  # not in English, where gr is a grain
 _DOSES = {"iu", "ui", "ie", "units", "unidades", "einheiten"}
-_SCALES = {(("degC", 1),), (("degF", 1),), (("kelvin", 1),)}
+_SAME_STEPS = {(("degC", 1),), (("kelvin", 1),)}
+_SCALES = {*_SAME_STEPS, (("degF", 1),)}
 # "100°" may be Celsius, and "30 m" may be minutes.
 _DEGREE, _METER = (("degree", 1),), (("meter", 1),)
 _CLOCK = {(("minute", 1),), (("hour", 1),)}
@@ -59,7 +60,7 @@ def _read_one(text: str, mark: str, lang: str) -> Quantity | None:
         return None
     number, unit = found[0], _PLURAL.sub(r"\1", found[1])
     unit = unit if lang == "en" else _SHORTENED.get(unit, unit)
-    is_unit = unit.isalpha() or unit in ("$", "€", "£") or units.readings(unit)
+    is_unit = unit.isalpha() or units.is_currency(unit) or units.readings(unit)
     return Quantity(number, unit, text) if is_unit else None
 
 
@@ -75,7 +76,7 @@ def relate(expected: Quantity, answer: Quantity, question: Question) -> Relation
         return Relation.DIFFERENT
     pairs = _unit_pairs(expected.unit, answer.unit)
     relation = agreed(_in_units(expected.number, answer.number, *pair, question) for pair in pairs)
-    if relation == Relation.SAME and _form_is_wrong(expected, answer, pairs[0], question):
+    if relation == Relation.SAME and _form_may_matter(expected, answer, pairs[0], question):
         return Relation.OTHER_FORM
     return relation
 
@@ -114,7 +115,7 @@ def _in_units(
         return Relation.SAME
     if same_digits and pair == {(), PERCENT} and abs(answer.value) >= 1:
         return Relation.UNDECIDED
-    if same_digits and pair <= _SCALES and question.asks_for_difference:
+    if same_digits and pair == _SAME_STEPS:  # a rise of 5 K is one of 5 °C
         return Relation.UNDECIDED
     above = units.convert(answer.value + answer.last_place, typed, meant)
     converted = replace(answer, value=value, last_place=(above or value) - value)
@@ -144,18 +145,34 @@ def _rounds(coarse: Number, fine: Number) -> bool:
     return gap <= abs(fine.value) * (NEAR if is_whole else Fraction(1, 9))
 
 
-def _form_is_wrong(
+def _form_may_matter(
     expected: Quantity, answer: Quantity, pair: tuple[Unit, Unit], question: Question
 ) -> bool:
     forms = expected.number.form, answer.number.form
     same_digits = expected.number.value == answer.number.value
-    if same_digits and forms[0] == forms[1] != Form.UNREDUCED:
-        places = expected.number.last_place, answer.number.last_place
-        return question.asks_for_precision and places[0] != places[1]
-    if forms[1] == Form.UNREDUCED and expected.number.value.denominator == 1:
-        return True  # 56/8 is still the question
+    if Form.UNREDUCED in forms:  # 56/8 is still the question, and 20/20 vision is not 1
+        return True
+    if same_digits and _zeros_may_matter(expected, answer, question):
+        return True
+    if same_digits and forms[0] == forms[1]:
+        return False
+    if set(pair) <= {(), PERCENT}:
+        value = expected.number.value / (100 if pair[0] else 1)
+        if question.holds(value):
+            return True
     if forms[0] == Form.IN_PARTS != forms[1] and any(map(str.isdigit, question.text)):
         return True  # splitting the question's amount may be the task
     is_converted = not same_digits or Form.IN_PARTS in forms
     asks_for_unit = is_converted and bool(pair[0]) and question.asks_in(expected.unit)
     return asks_for_unit or question.asks_for_form or question.quotes(answer.text)
+
+
+def _zeros_may_matter(expected: Quantity, answer: Quantity, question: Question) -> bool:
+    """Version 3.10 is not 3.1, and 2.50 g is more precise than 2.5 g. But €4.50 is €4.5."""
+    meant, typed = expected.number, answer.number
+    if meant.last_place == typed.last_place or units.is_currency(expected.unit):
+        return False
+    may_be_a_name = meant.form == Form.DECIMAL and not any(units.readings(expected.unit))
+    if may_be_a_name and typed.has_trailing_zero and not question.holds(meant.value):
+        return True
+    return meant.has_trailing_zero

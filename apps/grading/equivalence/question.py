@@ -1,4 +1,4 @@
-"""What a question's wording says about the answers it allows."""
+"""Hints in a question that an answer is for the model to judge. None of them gives a verdict."""
 
 import re
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from apps.grading.equivalence import units
 from apps.grading.equivalence.algebra import value_of
 from apps.grading.equivalence.expressions import FUNCTIONS, Node, Unreadable, parse
 from apps.grading.equivalence.notation import plain, without_latex
+from apps.grading.equivalence.numerals import NUMBER, leading_number
 
 MAX_LENGTH = 1000
 MAX_EXPRESSION_LENGTH = 200
@@ -17,38 +18,19 @@ def _any_of(*patterns: str) -> re.Pattern[str]:
     return re.compile("|".join(patterns), re.IGNORECASE)
 
 
+# Any mention of a way to write a value.
 _FORM = _any_of(
-    r"simplif|simplest|lowest terms|\bexpand|multiply out|rewrite|rationali",
-    r"\breduc(?!ed by|e a la mitad)|(?<!scale )\bfactor(?!y|ies| de escala)",
-    r"\bconver|notation|\bform\b|in words|in digits|numeral|complete the square|like terms",
-    r"\b(as|to|into) an? (\w+ )?(fraction|decimal|percent|mixed|power|product|sum)",
-    r"desarroll|reescrib|conviert|irreducible|m[ií]nima expresi|notaci[oó]n|\bforma\b|con letra",
-    r"\b(como|en|a) (una? )?(n[uú]mero )?(fracci|decimal|porcent|mixto|potencia|product)",
-    r"vereinfach|k[uü]rz(en?|t\w*)\b|(?<!streck)faktor|klammer|multiplizier|schreibweise|zerleg",
-    r"\bwand(le|el)|umwand",
-    # These only look like fractions: 120/80 is not 3/2.
-    r"blood pressure|(presi|tensi)[oó]n arterial|blutdruck|time signature|comp[aá]s\b|taktart",
-    r"\b(als|in) (eine?n? )?(\w+ )?(bruch|dezimal|prozent|potenz|produkt|summe|worten)|form\b",
+    r"fra[ck][tc]i|bruch|de[cz]imal|nachkomma|p[eo]rcent|prozent|mixed|mixto|gemischt|power|poten",
+    r"notaci|notation|schreibweise|forma?\b|words|letras?\b|worten|digit|numeral|conv[ie]|wand(le|el)",
+    r"simplif|vereinfach|expand|desarroll|klammer|multipliziere|fa[ck]tor|re(write|escrib)",
 )
+# "Tell me a prime", "Nenne ein Vielfaches": the thing asked for has an indefinite article.
 _MANY_ANSWERS = _any_of(
-    r"\b(an|one|another) example|\b(name|pick|choose|think of) (a|an|one|any)\b|\bgive any\b",
-    r"\b(give|find|write|state)( me)? (a|an|one|any) (\w+ )?(number|integer|fraction|value|prime)",
-    r"\b(give|find|da|escribe|gib) (an?|una|eine) \w*(function|funci[oó]n|funktion)\b",
-    r"\b(a|one) (common |possible )?(multiple|factor|divisor|solution|root) (of|to)|antiderivative",
-    r"\b(un|otro) ejemplo|cualquiera|\b(nombra|menciona|elige|di|dime) (un[oa]?|cualquier)\b",
-    r"\b(da|dame|escribe) una? (n[uú]mero|fracci|valor)|\buna? (m[uú]ltiplo|divisor|primitiva)",
-    r"\bein beispiel|beliebig|\b(nenne|w[aä]hle) (mir )?ein|stammfunktion",
-    r"\bgib (mir )?ein\w* (\w+ )?(\w*zahl|bruch|wert|l[oö]sung|teiler|vielfaches)",
+    r"(^|[.,?!:¿] ?)\w+( (me|mir|of|is|es|ist))? "
+    r"(an?|one|any|un[oa]?|cualquier|ein|einen?) (?!\d|expres|term\b)",
+    r"example|ejemplo|beispiel",
 )
-_ESTIMATE = _any_of(
-    r"approx|\babout\b|roughly|estimate|aprox|alrededor|\bestima|ungef[aä]hr|\betwa\b|circa|sch[aä]tz"
-)
-_DIFFERENCE = _any_of(r"differen|change|rise|increase|drop|diferencia|cambi|aument|[aä]nder|steig")
-_DECIMALS = _any_of(r"nachkomma|dezimal")
-_PRECISION = _any_of(
-    r"decimal place|significant (fig|dig)|cifras signif|decimales",
-    r"nachkomma|dezimalstelle|signifikant",
-)
+_ESTIMATE = _any_of(r"app?rox|\babout\b|roughly|\bestima|alrededor|ungefähr|\betwa\b|circa|schätz")
 _ASKS_IN = re.compile(
     r"\b(?:how many|cu[aá]nt[oa]s|wie ?viele?|in|into|to|en|als?|as a|a(?= \w+s\b)"
     r"|(?:what|qu[eé]|welche[rn]?)(?= (?:perc|porc|proz))) (?=([^?.,;:!()]+))",
@@ -74,8 +56,6 @@ _OPERATORS = {
 
 @dataclass(frozen=True)
 class Question:
-    """A cue that fires in error only leaves an answer undecided."""
-
     text: str
 
     @classmethod
@@ -87,32 +67,16 @@ class Question:
         return bool(_FORM.search(self.text))
 
     @property
-    def allows_many_answers(self) -> bool:
+    def may_have_many_answers(self) -> bool:
         return bool(_MANY_ANSWERS.search(self.text))
 
     @property
     def asks_for_estimate(self) -> bool:
         return bool(_ESTIMATE.search(self.text))
 
-    @property
-    def asks_for_difference(self) -> bool:
-        return bool(_DIFFERENCE.search(self.text))
-
-    @property
-    def asks_for_decimals(self) -> bool:
-        return bool(_DECIMALS.search(self.text))
-
-    @property
-    def asks_for_precision(self) -> bool:
-        return bool(_PRECISION.search(self.text))
-
-    @property
-    def is_about_matrices(self) -> bool:
-        return bool(re.search("matri[xzc]", self.text, re.IGNORECASE))
-
     def asks_in(self, unit: str) -> bool:
         """Whether it says "how many metres" or "in mg" of this unit."""
-        if units.label(unit) in ("$", "€", "£"):
+        if units.is_currency(unit):
             return units.label(unit) in self.text
         meant = set(units.readings(unit))
         for following in _ASKS_IN.findall(self.text):
@@ -126,6 +90,15 @@ class Question:
     def quotes(self, answer: str) -> bool:
         spaced = " ?".join(map(re.escape, answer.replace(" ", "")))
         return bool(re.search(rf"(?<![\w.,/]){spaced}(?![\w/]|[.,][0-9])", self.text, re.I))
+
+    def holds(self, value: Fraction) -> bool:
+        """Whether one of its numbers has this value, so that rewriting it may be the task."""
+        starts = (self.text[found.start() :].strip() for found in NUMBER.finditer(self.text))
+        numbers = (leading_number(start, mark, "") for start in starts for mark in ".,")
+        return any(
+            number.value == (value * 100 if rest.startswith("%") else value)
+            for number, rest in filter(None, numbers)
+        )
 
     def expressions(self, mark: str) -> list[Node]:
         pieces = (_parsed(piece.strip(), mark) for piece in _PROSE.split(self.text))

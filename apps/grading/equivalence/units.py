@@ -50,6 +50,10 @@ def label(text: str) -> str:
     return next((CURRENCIES[stem] for stem in _stems(word) if stem in CURRENCIES), word)
 
 
+def is_currency(text: str) -> bool:
+    return label(text) in ("$", "€", "£")
+
+
 def count_the_same(one: str, other: str) -> bool:
     """`$` may be pesos or dollars, but those two are not each other."""
     are_pesos = {"peso" in _stems(text) for text in (one, other) if text != "$"}
