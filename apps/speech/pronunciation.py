@@ -6,11 +6,11 @@ from typing import IO
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
-from apps.generations.transcription import transcribe
 from apps.projects.models import Project
 from apps.speech import alignment
 from apps.speech.alignment import PASS_MARK, Status, Word
-from apps.speech.recording import read_recording
+from apps.speech.recogniser import text_of
+from apps.speech.recording import MAX_SECONDS
 
 MAX_PHRASE_LENGTH = 200
 MAX_NAMED = 4
@@ -37,10 +37,8 @@ def check_pronunciation(project: Project, phrase: str, audio: IO[bytes]) -> Atte
     require_language(project)
     if not alignment.words_of(phrase):
         raise AppError("no_phrase", _("The phrase has no words. Type one, or ask for one."))
-    recording, lang = read_recording(audio), project.learning_language
-    transcript = ""
-    if not recording.is_silent:
-        transcript = transcribe(project.owner, recording.as_wav(), recording.seconds, lang).value
+    lang = project.learning_language
+    transcript = text_of(project.owner, audio, lang, MAX_SECONDS)
     words = alignment.align(phrase, transcript, lang)
     score, missed = alignment.score_of(words), alignment.missed_sounds(words)
     return Attempt(score >= PASS_MARK, score, _feedback(score, words), missed, transcript, words)

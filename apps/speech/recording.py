@@ -46,16 +46,16 @@ class Recording:
         return file.getvalue()
 
 
-def read_recording(file: IO[bytes]) -> Recording:
+def read_recording(file: IO[bytes], max_seconds: int = MAX_SECONDS) -> Recording:
     import av
 
     samples = bytearray()
     try:
         for piece in _decoded(BytesIO(file.read(MAX_BYTES))):
             samples += piece
-            if len(samples) > (MAX_SECONDS + 1) * _BYTES_A_SECOND:
-                detail = _("The recording is longer than %(seconds)s seconds. Say just the phrase.")
-                raise TooLarge("too_long", detail % {"seconds": MAX_SECONDS})
+            if len(samples) > (max_seconds + 1) * _BYTES_A_SECOND:
+                detail = _("The recording is longer than %(seconds)s seconds. Make a shorter one.")
+                raise TooLarge("too_long", detail % {"seconds": max_seconds})
     except (av.FFmpegError, IndexError, ValueError):
         detail = _("This file holds no sound that can be read. Send WAV, WebM, Ogg, MP3 or M4A.")
         raise AppError("not_audio", detail) from None

@@ -1,5 +1,3 @@
-from typing import Any
-
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
@@ -9,26 +7,21 @@ from apps.accounts.requests import UserRequest
 from apps.core.errors import AppError
 from apps.core.limits import accepts_upload
 from apps.projects.views import own_project
-from apps.providers.errors import NoProvider
-from apps.providers.speech.files import is_fetched
-from apps.providers.speech.routes import speech_routes_for
 from apps.speech.forms import SpokenForm
 from apps.speech.phrases import MAX_RECENT, new_phrase
 from apps.speech.pronunciation import MAX_PHRASE_LENGTH, check_pronunciation
+from apps.speech.recogniser import recogniser_for
 from apps.speech.recording import MAX_BYTES, MAX_SECONDS
 
 
 @require_GET
 def pronunciation(request: UserRequest, project_id: int) -> HttpResponse:
-    context: dict[str, Any] = {"project": own_project(request, project_id)}
-    context |= {"longest": MAX_PHRASE_LENGTH, "most_seconds": MAX_SECONDS}
-    try:
-        routes = speech_routes_for(request.user)
-    except NoProvider as missing:
-        context["unavailable"] = missing.detail
-    else:
-        context["stays_here"] = all(route.is_local for route in routes)
-        context["must_download"] = routes[0].is_local and not is_fetched(routes[0])
+    context = {
+        "project": own_project(request, project_id),
+        "max_length": MAX_PHRASE_LENGTH,
+        "max_seconds": MAX_SECONDS,
+        "recogniser": recogniser_for(request.user),
+    }
     return render(request, "speech/pronunciation.html", context)
 
 
@@ -49,6 +42,6 @@ def phrase(request: UserRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     said = [*request.POST.getlist("recent"), request.POST.get("phrase", "")]
     recent = [text[:MAX_PHRASE_LENGTH] for text in said if text][-MAX_RECENT:]
-    context = {"project": project, "longest": MAX_PHRASE_LENGTH, "recent": recent}
+    context = {"project": project, "max_length": MAX_PHRASE_LENGTH, "recent": recent}
     context["made"] = new_phrase(project, recent)
     return render(request, "speech/pronunciation_phrase.html", context)

@@ -1,13 +1,17 @@
-// Records the phrase and shows what was understood. The sound stays only in this tab.
+// Records the phrase and shows what was understood. Only this tab keeps the sound.
 
 import { notify, reasonIn } from "../site.js";
+import { message, VoiceError } from "./messages.js";
+import { record, withMicrophone } from "./microphone.js";
+import { stopReading } from "./reading.js";
 
 const byId = (id) => document.getElementById(id);
 const form = byId("speaking");
-let recorder = null;
+let recording = null; // an AbortController
 
-function say(state) {
-  byId("speaking-state").textContent = state ? form.dataset[state] : "";
+function showState(state) {
+  const texts = { recording: form.dataset.recording, checking: message("transcribing") };
+  byId("speaking-state").textContent = texts[state] ?? "";
   byId("record").classList.toggle("recording", state === "recording");
   byId("record").ariaDisabled = state === "checking";
   for (const id of ["suggest", "listen", "chosen"]) byId(id).disabled = Boolean(state);
@@ -19,30 +23,26 @@ function clearResult() {
   byId("playback").hidden = true;
 }
 
-async function record() {
-  let stream;
+async function recordPhrase() {
+  stopReading();
   try {
-    stream = await navigator.mediaDevices.getUserMedia({ audio: true });
-  } catch {
+    return await withMicrophone((stream) => {
+      recording = new AbortController();
+      showState("recording");
+      return record(stream, recording.signal, form.dataset.maxSeconds);
+    });
+  } catch (error) {
+    if (!(error instanceof VoiceError)) throw error;
     byId("instead").open = true;
-    notify(isSecureContext ? form.dataset.refused : form.dataset.insecure);
+    notify(`${error.message} ${form.dataset.instead}`);
     return null;
+  } finally {
+    recording = null;
   }
-  const pieces = [];
-  recorder = new MediaRecorder(stream);
-  recorder.ondataavailable = (event) => pieces.push(event.data);
-  const stopped = new Promise((resolve) => (recorder.onstop = resolve));
-  const limit = setTimeout(() => recorder.stop(), form.dataset.mostSeconds * 1000);
-  recorder.start();
-  say("recording");
-  await stopped;
-  clearTimeout(limit);
-  for (const track of stream.getTracks()) track.stop();
-  return new Blob(pieces, { type: pieces[0]?.type });
 }
 
 async function check(sound) {
-  say("checking");
+  showState("checking");
   const playback = byId("playback");
   URL.revokeObjectURL(playback.src);
   Object.assign(playback, { src: URL.createObjectURL(sound), hidden: false });
@@ -72,30 +72,18 @@ async function attempt(getSound) {
     if (sound) await check(sound);
   } finally {
     busy = false;
-    say("");
+    showState("");
   }
-}
-
-// A voice that is not on this device would send the phrase to the browser's maker.
-const voice = () =>
-  speechSynthesis.getVoices().find((v) => v.localService && v.lang.startsWith(byId("phrase").lang));
-
-function offerListening() {
-  const offer = () => (byId("listen").hidden = !voice());
-  speechSynthesis.addEventListener("voiceschanged", offer);
-  offer();
-  byId("listen").addEventListener("click", () => {
-    const utterance = new SpeechSynthesisUtterance(byId("phrase").value);
-    speechSynthesis.cancel();
-    speechSynthesis.speak(Object.assign(utterance, { voice: voice(), rate: 0.85 }));
-  });
 }
 
 if (form) {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    if (recorder?.state === "recording") recorder.stop();
-    else attempt(record);
+    if (recording) recording.abort();
+    else attempt(recordPhrase);
+  });
+  byId("listen").addEventListener("click", (event) => {
+    if (!form.reportValidity()) event.stopPropagation();
   });
   byId("chosen").addEventListener("change", async ({ target }) => {
     if (form.reportValidity()) await attempt(() => target.files[0]);
@@ -105,5 +93,4 @@ if (form) {
     if (target.id === "phrase") form.querySelectorAll(".about-phrase").forEach((p) => p.remove());
   });
   form.addEventListener("htmx:afterSwap", clearResult);
-  if ("speechSynthesis" in window) offerListening();
 }

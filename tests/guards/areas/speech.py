@@ -2,6 +2,7 @@ from tests.guards.access import Access, under
 
 ROUTES = {
     Access.SIGNED_IN: [
+        "/api/dictation",
         "/api/grade",
     ],
     Access.OWNED: [
