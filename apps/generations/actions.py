@@ -10,11 +10,12 @@ from typing import Any
 from django.db import transaction
 
 from apps.accounts.models import User
+from apps.core.database import execute
 from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.generations.call import Unusable
-from apps.generations.models import Generation, Status
-from apps.generations.prices import Tariff, tariff_of
+from apps.generations.models import Generation
+from apps.generations.prices import Tariff, tariff_for
 from apps.jobs.lifecycle import submit, under_way
 from apps.jobs.models import Job
 from apps.jobs.run import Halted, Run
@@ -31,6 +32,12 @@ from apps.quotas.usage import QuotaUsage
 ORDINARY_TURN = Usage(input=2000, output=1024)
 ORDINARY_CALL = Usage(input=5000, output=3500)
 
+_KEEP_UNIT = """
+    UPDATE quotas_reservation SET state = 'kept' WHERE id = %(id)s AND state = 'open' AND EXISTS (
+        SELECT 1 FROM generations_generation
+        WHERE reservation_id = %(id)s AND metered AND status <> 'failed')
+"""
+
 
 @dataclass
 class Action:
@@ -39,18 +46,19 @@ class Action:
     limits: Limits
     reservation: Reservation
     run: Run | None = None
+    may_postpone: bool = True  # its job, when the provider is busy
     stopped: bool = False
     stopped_by: AppError | None = None  # the failure of one call that made the others useless
     in_flight: set[asyncio.Future[Any]] = field(default_factory=set)
     _tariffs: dict[str, Tariff] = field(default_factory=dict)
 
     def through(self, *routes: Route) -> "Action":
-        """The same action, and the same unit, on other routes."""
-        return replace(self, routes=routes)
+        """The same action, and the same unit, on routes that the caller can do without."""
+        return replace(self, routes=routes, may_postpone=False)
 
     def tariff(self, route: Route) -> Tariff:
         if route.model not in self._tariffs:
-            self._tariffs[route.model] = tariff_of(route.provider, route.model)
+            self._tariffs[route.model] = tariff_for(route)
         return self._tariffs[route.model]
 
     def stop(self, by: AppError | None = None) -> None:
@@ -70,11 +78,10 @@ def begin(user: User, meter: str, routes: Sequence[Route], holder: str | None = 
 
 def settle(reservation_id: int, succeeded: bool) -> None:
     """Keep the unit only if the action did not fail and a shared key really worked for it."""
-    calls = Generation.objects.filter(reservation=reservation_id, metered=True)
-    keep = succeeded and calls.exclude(status=Status.FAILED).exists()
-    reserve.settle(
-        reservation_id, keep, against_cap=not keep and count_billed_failures(reservation_id) > 0
-    )
+    if not (succeeded and execute(_KEEP_UNIT, {"id": reservation_id})):
+        reserve.refund(
+            reservation_id, against_cap=lambda: count_billed_failures(reservation_id) > 0
+        )
 
 
 def count_billed_failures(reservation_id: int) -> int:
@@ -95,18 +102,18 @@ def check_budget(action: Action, expected: Usage = ORDINARY_CALL) -> None:
             raise refusals.budget(action.limits.budget)
 
 
-def can_act(user: User, standing: QuotaUsage) -> bool:
+def can_act(user: User, left: QuotaUsage) -> bool:
     """Whether the user's quota would let an ordinary action through now."""
     try:
         route = routes_for(user)[0]
-        usage = ORDINARY_TURN if standing.meter == Meter.TURNS else ORDINARY_CALL
-        cost = tariff_of(route.provider, route.model).cost(with_headroom(route, usage))
+        usage = ORDINARY_TURN if left.meter == Meter.TURNS else ORDINARY_CALL
+        cost = tariff_for(route).cost(with_headroom(route, usage))
     except NoProvider:
         route, cost = None, None
     if (route and not route.metered) or not user.organization_id:
         return True
-    affordable = budget.covers(user.organization_id, cost or Decimal(0), standing.limits.budget)
-    return affordable and standing.remaining != 0
+    affordable = budget.covers(user.organization_id, cost or Decimal(0), left.limits.budget)
+    return affordable and left.remaining != 0
 
 
 @contextmanager
@@ -171,4 +178,4 @@ def action_of(run: Run, routes: Sequence[Route] = ()) -> Action:
 def estimate(user: User, usage: Usage, provider: str = "auto") -> tuple[Route, Decimal | None]:
     """The model that would answer, and what that many tokens would cost."""
     route = routes_for(user, provider)[0]
-    return route, tariff_of(route.provider, route.model).cost(usage)
+    return route, tariff_for(route).cost(usage)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
@@ -19,11 +19,10 @@ from apps.accounts.models import User
 from apps.core.admin_base import RecordAdmin, StaffAdmin
 from apps.core.downloads import csv_download
 from apps.core.forms import errors_on
-from apps.core.templatetags.ui import dollars
 from apps.generations.export import ledger_table
 from apps.generations.filters import ByModel, ByMonth, ByPurpose
 from apps.generations.models import Generation, Price
-from apps.generations.prices import has_price, needed_by_a_listing
+from apps.generations.prices import cost_in_words, has_price, models_priced_by, needed_by_a_listing
 from apps.generations.purposes import purpose_label
 from apps.providers.editing import clean_model
 from apps.providers.models import ListedModel
@@ -84,7 +83,7 @@ class LedgerAdmin(RecordAdmin):
 
     @admin.display(description=_("cost"))
     def cost(self, row: Generation) -> str:
-        return dollars(row.cost_usd)
+        return cost_in_words(row.cost_usd, row.price_estimated)
 
     def get_ordering(self, request: HttpRequest) -> list[str]:
         """In the order of the index that finds the rows."""
@@ -112,8 +111,18 @@ class LedgerAdmin(RecordAdmin):
 
 @admin.register(Price)
 class PriceAdmin(StaffAdmin):
-    list_display = ["model", "input", "output", "cache_read", "cache_write"]
+    list_display = ["model", "input", "output", "cache_read", "cache_write", "applies_to"]
     search_fields = ["model"]
+
+    @admin.display(description=_("applies to"))
+    def applies_to(self, price: Price) -> str:
+        return ", ".join(models_priced_by(price)) or str(_("No model in use"))
+
+    def save_model(self, request: HttpRequest, obj: Price, form: Any, change: bool) -> None:
+        super().save_model(request, obj, form, change)
+        if not models_priced_by(obj):
+            warning = _("No model in use is called “%(model)s”. Check the spelling.")
+            self.message_user(request, warning % {"model": obj.model}, messages.WARNING)
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["model"] if obj and needed_by_a_listing(obj) else []
@@ -148,7 +157,7 @@ class ListingForm(forms.ModelForm[ListedModel]):
         if not self.errors and not has_price(data["provider"], data["model"]):
             refusal = format_html(
                 '{} <a class="plain-link" href="{}">{}</a>',
-                _("This model has no price, so its calls could not count against a budget."),
+                _("This model has no price. Users may choose only models that have one."),
                 price_form_url(data["model"]),
                 _("Add a price"),
             )

@@ -15,7 +15,7 @@ from apps.generations.serializers import (
     QuotaSerializer,
     StatsSerializer,
 )
-from apps.quotas.refusals import next_reset
+from apps.quotas.refusals import next_monthly_reset, next_reset
 from apps.quotas.usage import total_cost, usage_of
 
 
@@ -24,23 +24,25 @@ class Quota(ApiView):
     def get(self, request: Request) -> Response:
         query = QuotaQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        standing = usage_of(self.user, query.validated_data["meter"])
+        usage = usage_of(self.user, query.validated_data["meter"])
         organization_id = self.user.organization_id
         quota = {
-            "meter": standing.meter,
-            "can_generate": can_act(self.user, standing),
-            "monthly_limit": standing.limits.monthly,
-            "monthly_used": standing.monthly_used,
-            "monthly_remaining": standing.monthly_remaining,
-            "daily_limit": standing.limits.daily,
-            "daily_used": standing.daily_used,
-            "daily_remaining": standing.daily_remaining,
-            "member_daily_limit": standing.limits.member,
-            "member_daily_used": standing.member_used,
+            "meter": usage.meter,
+            "can_generate": can_act(self.user, usage),
+            "monthly_limit": usage.limits.monthly,
+            "monthly_used": usage.monthly_used,
+            "monthly_remaining": usage.monthly_remaining,
+            "daily_limit": usage.limits.daily,
+            "daily_used": usage.daily_used,
+            "daily_remaining": usage.daily_remaining,
+            "member_daily_limit": usage.limits.member,
+            "member_daily_used": usage.member_used,
             "daily_resets_at": next_reset(),
+            "monthly_resets_at": next_monthly_reset(),
             "total_cost_usd": total_cost(organization_id) if organization_id else Decimal(0),
-            "month_cost_usd": standing.month_cost,
-            "month_budget_usd": standing.limits.budget,
+            "month_cost_usd": usage.month_cost,
+            "month_cost_is_estimate": reports.month_has_estimates(organization_id),
+            "month_budget_usd": usage.limits.budget,
         }
         return Response(QuotaSerializer(quota).data)
 

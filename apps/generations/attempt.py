@@ -5,7 +5,7 @@ import logging
 import random
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TypeVar
 
@@ -20,7 +20,8 @@ from apps.generations.call import Answer, Call, Stopped, Unusable, tokens_in
 from apps.generations.models import Generation
 from apps.generations.prices import Tariff
 from apps.providers import breaker, calls
-from apps.providers.errors import Failure, ProviderError
+from apps.providers.capabilities import capabilities_of
+from apps.providers.errors import NEED_NEW_SETTINGS, Failure, ProviderError
 from apps.providers.types import Finish, Result, Route, Usage
 from apps.quotas.refusals import BudgetHeld
 
@@ -48,7 +49,7 @@ class Attempt:
         """Raises OverQuota, BudgetHeld, or ProviderError while the breaker is open."""
         ticket = breaker.admit(route)
         if ticket is None:
-            raise ProviderError(Failure.PAUSED, route.provider)
+            raise ProviderError(Failure.PAUSED, route.provider, breaker.seconds_until_trial(route))
         try:
             tariff = action.tariff(route)
             most = tariff.cost(with_headroom(route, call.max_usage))
@@ -81,8 +82,7 @@ class Attempt:
         result = None
         try:
             result = await self._until_stopped(listener)
-            if result.finish == Finish.REFUSAL:
-                raise ProviderError(Failure.REFUSAL, self.route.provider)
+            self._require_usable(result.finish)
             value = read(result)
         except Stopped:
             await in_database(self._close, None, self._shared_failure(), stopped=True)
@@ -96,6 +96,14 @@ class Attempt:
             raise failure from None
         await in_database(self._close, result, None)
         return Answer(value, result.finish, self.route, self.row.pk, self.row.cost_usd)
+
+    def _require_usable(self, finish: Finish) -> None:
+        if finish == Finish.REFUSAL:
+            raise ProviderError(Failure.REFUSAL, self.route.provider)
+        if finish == Finish.PROMPT_CUT:
+            raise ProviderError(Failure.PROMPT_CUT, self.route.provider)
+        if finish == Finish.INVALID:
+            raise Unusable(_("The model's answer did not have the required form. Try again."))
 
     async def _until_stopped(self, listener: Listener | None) -> Result:
         # Only this inner task is ever cancelled, so a Stop cannot interrupt the bookkeeping.
@@ -119,8 +127,8 @@ class Attempt:
                 return await self._stream(listener)
             except ProviderError as error:
                 wait = error.retry_after or pause * random.uniform(0.7, 1)
-                passing = error.is_outage and error.failure != Failure.TIMEOUT
-                if self.pieces or not passing or wait > (MAX_WAIT_SECONDS if is_last else 1):
+                transient = error.is_outage and error.failure != Failure.TIMEOUT
+                if self.pieces or not transient or wait > (MAX_WAIT_SECONDS if is_last else 1):
                     raise
             self.sent = False
             await asyncio.sleep(wait)
@@ -137,7 +145,7 @@ class Attempt:
                     if listener:
                         listener(piece)
         assert result, "A stream ends with its result, or raises."
-        return Result(self.text, result.finish, result.usage)
+        return replace(result, text=self.text)
 
     def _shared_failure(self) -> ProviderError | None:
         """A provider that served neither the reply nor this call has billed for neither."""
@@ -158,12 +166,25 @@ class Attempt:
         )
         if estimated:
             usage = Usage(input=self.call.likely_input, output=tokens_in(self.text))
-        cost = self.tariff.cost(usage) if usage else Decimal(0)
+        cost, guessed = result.cost_usd if result else None, False
+        if cost is None:
+            cost = self.tariff.cost(usage) if usage else Decimal(0)
+            guessed = bool(cost) and self.tariff.is_estimate
         finish = "cancelled" if stopped else result.finish if result else ""
         if isinstance(error, Unusable):  # its words may quote the answer, and staff read the ledger
             error = AppError(error.code, _("The answer did not pass validation."))
         with transaction.atomic():
-            outcome = ledger.Outcome(usage or Usage(), cost, finish, estimated, error)
+            outcome = ledger.Outcome(usage or Usage(), cost, finish, estimated, error, guessed)
             ledger.close_row(self.row, outcome)
-        outage = isinstance(error, ProviderError) and error.is_outage and not stopped
-        breaker.record(self.ticket, False if outage else True if result else None)
+        breaker.record(self.ticket, True if result else None if stopped else self._health(error))
+        faults = capabilities_of(self.route).faults
+        if result:
+            faults.pop(self.ticket.breaker_id, None)
+        elif isinstance(error, ProviderError) and error.failure in NEED_NEW_SETTINGS:
+            faults[self.ticket.breaker_id] = error.failure
+
+    def _health(self, error: AppError | None) -> bool | None:
+        if not isinstance(error, ProviderError) or not error.is_outage:
+            return None
+        # A job backs off by itself, and should not pause everybody's lessons for a minute.
+        return None if self.action.run and error.failure == Failure.RATE_LIMIT else False

@@ -7,10 +7,10 @@ from string import ascii_letters
 from typing import Any, Generic, TypeVar
 
 from apps.core.errors import AppError
+from apps.providers.context import TOKENS_PER_IMAGE
 from apps.providers.types import Finish, Message, Request, Route, Usage
 
 T = TypeVar("T")
-_TOKENS_PER_IMAGE = 3000
 _PROSE = f"{ascii_letters} ".encode()
 
 
@@ -37,7 +37,7 @@ class Call:
     def _input(self, count: Callable[[str], int]) -> int:
         text = self.system + "".join(m.content for m in self.messages) + str(self.schema or "")
         images = sum(len(message.images) for message in self.messages)
-        return count(text) + images * _TOKENS_PER_IMAGE
+        return count(text) + images * TOKENS_PER_IMAGE
 
 
 def tokens_in(text: str) -> int:

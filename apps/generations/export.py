@@ -28,12 +28,13 @@ COLUMNS = (
     "estimated",
     "latency_ms",
     "cost_usd",
+    "price_estimated",
 )
 
 
 def ledger_table(rows: QuerySet[Generation]) -> Iterator[list[object]]:
     """A header, and then each row. Times are in UTC."""
     yield [column.partition("__")[0] for column in COLUMNS]
-    for pk, created_at, *middle, cost in rows.values_list(*COLUMNS).iterator():
+    for pk, created_at, *middle, cost, estimate in rows.values_list(*COLUMNS).iterator():
         when = f"{created_at.astimezone(UTC):%Y-%m-%d %H:%M:%S}"
-        yield [pk, when, *middle, "unknown" if cost is None else f"{cost:f}"]
+        yield [pk, when, *middle, "unknown" if cost is None else f"{cost:f}", estimate]

@@ -7,12 +7,12 @@ commands, which must not be inside a transaction.
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from decimal import Decimal
+from functools import partial
 from typing import TypeVar
 
 from django.utils.translation import gettext as _
 from pydantic import BaseModel
 
-from apps.core import loop
 from apps.core.database import in_database
 from apps.core.errors import AppError
 from apps.core.quoting import quoted
@@ -22,6 +22,7 @@ from apps.generations.attempt import Attempt, Listener
 from apps.generations.call import Answer, Call, Unusable
 from apps.generations.json_parsing import read_as
 from apps.generations.prices import Tariff
+from apps.generations.waiting import wait_or_postpone, when_money_is_free
 from apps.prompts.library import prompt
 from apps.providers import breaker, calls
 from apps.providers.errors import ProviderError
@@ -41,10 +42,10 @@ async def generate(
     async def on(route: Route) -> Answer[str]:
         attempt = opened if opened and opened.route == route else await _open(action, route, call)
         try:
-            return await attempt.run(_spoken if listener else _text, listener)
+            return await attempt.run(_nonempty_text if listener else _text, listener)
         except ProviderError as error:
             if listener and attempt.pieces:
-                raise _Final(error) from None
+                raise _NoFallback(error) from None
             raise
 
     return await _first_that_answers(action, on)
@@ -54,7 +55,7 @@ def complete(action: Action, call: Call) -> Answer[str]:
     """The model's text, never cached."""
     if action.run:
         action.run.check()
-    return loop.wait(generate(action, call))
+    return wait_or_postpone(action, generate(action, call))
 
 
 def ask(
@@ -93,7 +94,7 @@ def ask(
             await in_database(cache.remember, cache.cache_key(action.user, route, call), text)
         return answer
 
-    return loop.wait(_first_that_answers(action, on))
+    return wait_or_postpone(action, _first_that_answers(action, on))
 
 
 def prepare_providers() -> None:
@@ -105,7 +106,7 @@ def prepare_providers() -> None:
     breaker.states()
 
 
-class _Final(Exception):
+class _NoFallback(Exception):
     """A failure after the user has seen text: another provider's words could not continue it."""
 
 
@@ -120,20 +121,20 @@ async def _first_that_answers(action: Action, on: Callable[[Route], Awaitable[T]
             return await on(route)
         except (ProviderError, OverQuota, _Empty) as error:
             failures.append(error)
-        except _Final as final:
+        except _NoFallback as final:
             raise final.args[0] from None
     raise failures[0]
 
 
 async def _open(action: Action, route: Route, call: Call) -> Attempt:
-    return await in_database(Attempt.open, action, route, call)
+    return await when_money_is_free(action, partial(Attempt.open, action, route, call))
 
 
 def _text(result: Result) -> str:
     return result.text
 
 
-def _spoken(result: Result) -> str:
+def _nonempty_text(result: Result) -> str:
     if not result.text.strip():
         raise _Empty(_("The model sent an empty answer. Try again."))
     return result.text

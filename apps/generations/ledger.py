@@ -16,25 +16,37 @@ from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.generations.actions import Action
 from apps.generations.models import Generation, Status
-from apps.generations.prices import tariff_of
+from apps.generations.prices import ESTIMATE, at_price, tariff_of
 from apps.providers.types import Route, Usage
 from apps.quotas import budget, counters, reserve
 from apps.quotas.refusals import BudgetHeld
 
 _BILLIONTH = Decimal("1e-9")
+# Every turn runs these twice, and the ORM takes longer to build them than the database to run them.
+_CLOSE = """
+    UPDATE generations_generation SET
+        status = %(status)s, finish = %(finish)s, latency_ms = %(latency_ms)s,
+        input_tokens = %(input_tokens)s, output_tokens = %(output_tokens)s,
+        cache_read_tokens = %(cache_read_tokens)s, cache_write_tokens = %(cache_write_tokens)s,
+        reasoning_tokens = %(reasoning_tokens)s, estimated = %(estimated)s,
+        cost_usd = %(cost_usd)s, price_estimated = %(price_estimated)s,
+        error_code = %(error_code)s, error_message = %(error_message)s
+    WHERE id = %(id)s AND status = 'pending'
+"""
 # From the stored row, since its account may have been deleted during the call.
 _ADD_TO_TOTAL = """
     INSERT INTO generations_dailytotal AS total (
         key, day, user_id, organization_id, purpose, provider, model, metered,
-        calls, failed, unpriced, tokens, nanodollars, latency_ms)
+        calls, failed, unpriced, price_estimated, tokens, nanodollars, latency_ms)
     SELECT
         %(key)s, %(day)s, user_id, organization_id, purpose, provider, model, metered,
-        1, %(failed)s, %(unpriced)s, %(tokens)s, %(nanodollars)s, latency_ms
+        1, %(failed)s, %(unpriced)s, %(price_estimated)s, %(tokens)s, %(nanodollars)s, latency_ms
     FROM generations_generation WHERE id = %(id)s
     ON CONFLICT (key) DO UPDATE SET
         calls = total.calls + 1,
         failed = total.failed + excluded.failed,
         unpriced = total.unpriced + excluded.unpriced,
+        price_estimated = total.price_estimated + excluded.price_estimated,
         tokens = total.tokens + excluded.tokens,
         nanodollars = total.nanodollars + excluded.nanodollars,
         latency_ms = total.latency_ms + excluded.latency_ms
@@ -48,6 +60,7 @@ class Outcome:
     finish: str = ""
     estimated: bool = False
     error: AppError | None = None
+    price_estimated: bool = False
 
 
 def open_row(
@@ -76,21 +89,22 @@ def close_row(row: Generation, outcome: Outcome) -> None:
     """Record how a call ended. Only the first outcome of a row counts."""
     usage, error = outcome.usage, outcome.error
     fields = {
-        "status": Status.FAILED if error else Status.COMPLETED,
-        "finish": outcome.finish,
+        "status": (Status.FAILED if error else Status.COMPLETED).value,
+        "finish": str(outcome.finish),
         "input_tokens": usage.input,
         "output_tokens": usage.output,
         "cache_read_tokens": usage.cache_read,
         "cache_write_tokens": usage.cache_write,
         "reasoning_tokens": usage.reasoning,
         "estimated": outcome.estimated,
+        "price_estimated": outcome.price_estimated,
         "cost_usd": None if outcome.cost is None else outcome.cost.quantize(_BILLIONTH),
         "latency_ms": max(0, int((timezone.now() - row.created_at).total_seconds() * 1000)),
+        "error_code": error.code if error else "",
+        "error_message": error.detail if error else "",
     }
-    if error:
-        fields |= {"error_code": error.code, "error_message": error.detail}
     with transaction.atomic(savepoint=False):
-        if not Generation.objects.filter(pk=row.pk, status=Status.PENDING).update(**fields):
+        if not execute(_CLOSE, {**fields, "id": row.pk}):
             return
         vars(row).update(fields)
         if row.held and row.organization_id:
@@ -112,7 +126,11 @@ def abandon(rows: QuerySet[Generation]) -> None:
     for row in rows.filter(status=Status.PENDING):
         usage = Usage(input=row.input_tokens)
         cost = tariff_of(row.provider, row.model).cost(usage)
-        close_row(row, Outcome(usage, cost, estimated=True, error=error))
+        guessed = False
+        if cost is None and row.metered:  # its address is not stored, but its hold had the price
+            cost = min(at_price(usage, ESTIMATE), counters.to_dollars(max(0, row.held - 1)))
+            guessed = cost > 0
+        close_row(row, Outcome(usage, cost, estimated=True, error=error, price_estimated=guessed))
 
 
 def note_made(generation_id: int, **made: Any) -> None:
@@ -147,6 +165,7 @@ def _add_to_total(row: Generation) -> None:
         "id": row.pk,
         "failed": int(row.status == Status.FAILED),
         "unpriced": int(row.cost_usd is None),
+        "price_estimated": int(row.price_estimated),
         "tokens": row.tokens_used,
         "nanodollars": counters.to_nano(row.cost_usd or Decimal(0)),
     }

@@ -64,6 +64,7 @@ class Generation(Spending):
     reasoning_tokens = models.PositiveIntegerField(_("reasoning tokens"), default=0)
     estimated = models.BooleanField(_("tokens are estimated"), default=False)
     cost_usd = models.DecimalField(_("cost"), max_digits=15, decimal_places=9, null=True)
+    price_estimated = models.BooleanField(_("price is estimated"), default=False, db_default=False)
     latency_ms = models.PositiveIntegerField(_("latency in ms"), null=True)
     error_code = models.CharField(_("cause"), max_length=40, blank=True)
     error_message = models.TextField(_("error"), blank=True)
@@ -112,6 +113,7 @@ class DailyTotal(Spending):
     calls = models.BigIntegerField(default=0)
     failed = models.BigIntegerField(default=0)
     unpriced = models.BigIntegerField(default=0)
+    price_estimated = models.BigIntegerField(default=0, db_default=0)
     tokens = models.BigIntegerField(default=0)
     nanodollars = models.BigIntegerField(default=0)
     latency_ms = models.BigIntegerField(default=0)
@@ -133,7 +135,7 @@ class Price(models.Model):
         _("model"),
         max_length=200,
         unique=True,
-        help_text=_("As the ledger names it, such as gpt-6-luna or compatible/llama3."),
+        help_text=_("Such as gpt-6-luna, or llama3 for a model on your own server."),
     )
     input = models.DecimalField(_("input, $ per million tokens"), **RATE)
     output = models.DecimalField(_("output and reasoning, $ per million tokens"), **RATE)

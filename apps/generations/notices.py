@@ -45,9 +45,8 @@ def turn_notice(user: User, route: Route) -> Notice | None:
         resets = refusals.month_resets() if by_month else refusals.day_resets()
         return Notice(f"{left % {'count': turns}} {resets}")
     if turns <= FEW_TURNS or money <= budget * LOW_BUDGET:
-        return Notice(
-            f"{_('The budget for this month is nearly spent.')} {refusals.month_resets()}"
-        )
+        low = _("The budget for this month is nearly spent.")
+        return Notice(f"{low} {refusals.month_resets()}")
     return None
 
 

@@ -64,4 +64,4 @@ def abandon_dead_work(dead: list[str], **_: Any) -> None:
     of_live_jobs = Job.objects.filter(status__in=OPEN, reservation__isnull=False)
     reservations = Reservation.objects.filter(orphaned, state=Reservation.State.OPEN)
     for reservation in reservations.exclude(pk__in=of_live_jobs.values("reservation")):
-        reserve.settle(reservation.pk, keep=False)
+        reserve.refund(reservation.pk)

@@ -15,6 +15,7 @@ _SUMS = {
     "n_failed": Sum("failed", default=0),
     "n_cached": Sum("calls", filter=Q(provider="cache"), default=0),
     "n_unpriced": Sum("unpriced", default=0),
+    "n_estimated": Sum("price_estimated", default=0),
     "n_tokens": Sum("tokens", default=0),
     "n_nano": Sum("nanodollars", default=0),
     "n_ms": Sum("latency_ms", filter=~Q(provider="cache"), default=0),
@@ -28,6 +29,7 @@ class Totals:
     failed: int = 0
     cache_hits: int = 0
     unpriced_calls: int = 0  # their cost is unknown, so `cost_usd` leaves it out
+    price_estimated_calls: int = 0  # they are in `cost_usd` at the cautious estimate
     tokens_used: int = 0
     cost_usd: Decimal = Decimal(0)
     average_latency_ms: int | None = None
@@ -37,12 +39,18 @@ def last_days(days: int) -> QuerySet[DailyTotal]:
     return DailyTotal.objects.filter(day__gt=today() - timedelta(days=days))
 
 
+def month_has_estimates(organization_id: int | None) -> bool:
+    """Whether the estimate for unpriced models is part of this month's spend."""
+    rows = DailyTotal.objects.filter(organization=organization_id, day__gte=today().replace(day=1))
+    return bool(organization_id) and rows.filter(price_estimated__gt=0).exists()
+
+
 def totals(rows: QuerySet[DailyTotal]) -> Totals:
     return _totals(None, rows.aggregate(**_SUMS))
 
 
 def totals_by(rows: QuerySet[DailyTotal], field: str) -> list[Totals]:
-    """Dearest first."""
+    """Most expensive first."""
     groups = rows.values(field).annotate(**_SUMS).order_by("-n_nano", "-n_calls")
     return [_totals(group[field], group) for group in groups]
 
@@ -70,6 +78,7 @@ def _totals(name: Any, sums: dict[str, Any]) -> Totals:
         failed=sums["n_failed"],
         cache_hits=sums["n_cached"],
         unpriced_calls=sums["n_unpriced"],
+        price_estimated_calls=sums["n_estimated"],
         tokens_used=sums["n_tokens"],
         cost_usd=to_dollars(sums["n_nano"]),
         average_latency_ms=sums["n_ms"] // real_calls if real_calls else None,

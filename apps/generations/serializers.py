@@ -8,7 +8,9 @@ from apps.quotas.models import Meter
 
 class GenerationSerializer(serializers.ModelSerializer[Generation]):
     tokens_used = serializers.IntegerField()
-    cost_usd = serializers.FloatField(allow_null=True, help_text="Null if the price is unknown.")
+    cost_usd = serializers.FloatField(
+        allow_null=True, help_text="Null if the price is unknown, on your own key."
+    )
 
     class Meta:
         model = Generation
@@ -29,6 +31,7 @@ class GenerationSerializer(serializers.ModelSerializer[Generation]):
             "cache_write_tokens",
             "estimated",
             "cost_usd",
+            "price_estimated",
             "latency_ms",
             "error_code",
             "error_message",
@@ -64,8 +67,10 @@ class QuotaSerializer(serializers.Serializer[Any]):
     member_daily_limit = serializers.IntegerField(allow_null=True)
     member_daily_used = serializers.IntegerField()
     daily_resets_at = serializers.DateTimeField()
+    monthly_resets_at = serializers.DateTimeField()
     total_cost_usd = serializers.FloatField()
     month_cost_usd = serializers.FloatField()
+    month_cost_is_estimate = serializers.BooleanField()
     month_budget_usd = serializers.FloatField(allow_null=True)
 
 
@@ -74,6 +79,7 @@ class TotalsSerializer(serializers.Serializer[Any]):
     failed = serializers.IntegerField()
     cache_hits = serializers.IntegerField()
     unpriced_calls = serializers.IntegerField()
+    price_estimated_calls = serializers.IntegerField()
     tokens_used = serializers.IntegerField()
     cost_usd = serializers.FloatField()
     average_latency_ms = serializers.IntegerField(allow_null=True)

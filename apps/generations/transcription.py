@@ -1,6 +1,7 @@
 """Speech to text, metered like any other call. Neither the sound nor its words are kept."""
 
 from decimal import Decimal
+from functools import partial
 
 from apps.accounts.models import User
 from apps.core import loop
@@ -9,6 +10,7 @@ from apps.core.quoting import storable
 from apps.generations import ledger
 from apps.generations.actions import Action, acting
 from apps.generations.call import Answer
+from apps.generations.waiting import when_money_is_free
 from apps.providers import breaker, calls
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.speech.files import folder_of
@@ -37,8 +39,9 @@ def _attempt(action: Action, route: Route, wav: bytes, seconds: float, lang: str
         raise ProviderError(Failure.PAUSED, route.provider)
     healthy = None
     try:
-        cost = action.tariff(route).cost_of_audio(seconds)
-        row = ledger.open_row(action, route, "transcription", cost, likely_input=0)
+        cost, guessed = action.tariff(route).cost_of_audio(seconds)
+        opening = partial(ledger.open_row, action, route, "transcription", cost, likely_input=0)
+        row = loop.wait(when_money_is_free(action, opening))
         try:
             result = loop.wait(calls.transcribe(route, wav, "audio/wav", lang))
         except ProviderError as error:
@@ -48,5 +51,6 @@ def _attempt(action: Action, route: Route, wav: bytes, seconds: float, lang: str
         healthy = True
     finally:
         breaker.record(ticket, healthy)
-    ledger.close_row(row, ledger.Outcome(result.usage or Usage(), cost, result.finish))
+    outcome = ledger.Outcome(result.usage or Usage(), cost, result.finish, price_estimated=guessed)
+    ledger.close_row(row, outcome)
     return Answer(storable(result.text), result.finish, route, row.pk, row.cost_usd)

@@ -45,7 +45,7 @@ def every(seconds: float, task: Callable[[], None]) -> None:
 def _keep_sweeping() -> None:
     swept = _succeeds(lambda: sweep(at_start=True))
     while True:
-        # Nobody could renew a lease while the database was away, so the living get time for it.
+        # After a database outage, let workers renew their leases before sweeping.
         while not swept and not _succeeds(connection.ensure_connection):
             time.sleep(PERIOD)
         time.sleep(PERIOD if swept else 2 * PERIOD)
@@ -59,7 +59,7 @@ def _succeeds(task: Callable[[], None]) -> bool:
     except Error as error:
         logger.warning("The database does not answer (%s).", type(error).__name__)
     except Exception:
-        logger.exception("Upkeep failed.")
+        logger.exception("A periodic task failed.")
     finally:
         connection.close_if_unusable_or_obsolete()
     return False

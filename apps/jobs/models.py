@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
@@ -86,6 +88,12 @@ class Job(Owned):
     def badge(self) -> str:
         """The CSS class of its status."""
         return "warning" if self.is_partial else self.status
+
+
+def due_jobs(now: datetime) -> models.QuerySet[Job]:
+    """The jobs that a worker may start."""
+    pending = Job.objects.filter(status=Status.PENDING, waiting=False)
+    return pending.filter(models.Q(not_before=None) | models.Q(not_before__lte=now))
 
 
 class Checkpoint(models.Model):

@@ -6,7 +6,7 @@ from functools import partial
 from django.db import transaction
 from django.utils import timezone
 
-from apps.jobs.models import Job, Status
+from apps.jobs.models import due_jobs
 
 logger = logging.getLogger(__name__)
 
@@ -25,5 +25,6 @@ def send(job_id: int) -> bool:
     except Exception as error:
         logger.warning("Job %s waits for the queue (%s).", job_id, type(error).__name__)
         return False
-    Job.objects.filter(pk=job_id, status=Status.PENDING).update(queued_at=timezone.now())
+    now = timezone.now()
+    due_jobs(now).filter(pk=job_id).update(queued_at=now)
     return True

@@ -1,10 +1,12 @@
 """What a job's handler is given."""
 
 from collections.abc import Callable, Iterable
-from typing import Any, TypeVar
+from datetime import timedelta
+from typing import Any, NoReturn, TypeVar
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.errors import Forbidden
@@ -13,9 +15,11 @@ from apps.jobs.models import OPEN, Checkpoint, Job, Status
 
 T = TypeVar("T")
 
+MIN_PAUSE, MAX_PAUSE, MAX_STALL = 3, 60, 15 * 60  # seconds
+
 
 class Halted(BaseException):
-    """This attempt is over: the job was cancelled, taken over, or now waits for its parts."""
+    """This attempt is over: the job was cancelled, taken over, or now waits."""
 
 
 class Run:
@@ -38,6 +42,10 @@ class Run:
             queued_at=self.job.queued_at,  # set by the claim, so it tells attempts apart
         )
 
+    @property
+    def _root(self) -> QuerySet[Job]:
+        return Job.objects.filter(pk=self.job.parent_id or self.job.pk)
+
     def check(self) -> None:
         owner_is_active = self.row.values_list("owner__is_active", flat=True).first()
         if owner_is_active is None:
@@ -52,6 +60,35 @@ class Run:
     def progress(self, done: float, total: float, note: str = "") -> None:
         percent = min(99, int(100 * done / total)) if total else 0
         self._update(progress=percent, note=note[:200])
+
+    def postpone(self, seconds: float, note: str = "") -> NoReturn:
+        """Give the thread back. The handler runs again from its start, no sooner than this."""
+        self._update(
+            status=Status.PENDING,
+            not_before=timezone.now() + timedelta(seconds=seconds),
+            note=note[:200],
+            attempts=F("attempts") - 1,  # only interruptions use them up
+            lease_until=None,
+            holder="",
+            queued_at=None,
+        )
+        raise Halted
+
+    def back_off(self, at_least: float, note: str) -> None:
+        """Postpone, for longer the longer the job has made no progress.
+
+        It returns, so that the caller's error stands, if the stall would outlast MAX_STALL.
+        """
+        now = timezone.now()
+        since = self._root.values_list("stalled_since", flat=True).first() or now
+        stalled = (now - since).total_seconds()
+        pause = max(at_least, min(max(MIN_PAUSE, stalled), MAX_PAUSE))
+        if stalled + pause <= MAX_STALL:
+            self._root.filter(status__in=OPEN).update(stalled_since=since, note=note[:200])
+            self.postpone(pause, note)
+
+    def end_stall(self) -> None:
+        self._root.exclude(stalled_since=None).update(stalled_since=None, note="")
 
     def checkpoint(self, key: str, work: Callable[[], T]) -> T:
         """Do slow or paid work once, however often the job runs. Its value must be JSON."""

@@ -1,4 +1,4 @@
-"""Finding the work that a dead process or a lost message left behind."""
+"""Finding the work that a dead process or a lost message left behind, or that is due again."""
 
 from collections.abc import Iterable
 from datetime import timedelta
@@ -13,7 +13,7 @@ from apps.accounts.idempotency import forget_old_answers, free_keys_of
 from apps.core.process import dead_neighbours
 from apps.jobs import queue, signals
 from apps.jobs.lifecycle import end
-from apps.jobs.models import Job, Status
+from apps.jobs.models import Job, Status, due_jobs
 
 MAX_ATTEMPTS = 3
 SEND_AGAIN_AFTER = timedelta(seconds=30)
@@ -59,11 +59,8 @@ def _recover(job: Job, orphans: QuerySet[Job]) -> None:
 
 
 def _send_pending(unclaimed_for: timedelta) -> None:
-    lost = Job.objects.filter(
-        Q(queued_at=None) | Q(queued_at__lt=timezone.now() - unclaimed_for),
-        status=Status.PENDING,
-        waiting=False,
-    )
+    now = timezone.now()
+    lost = due_jobs(now).filter(Q(queued_at=None) | Q(queued_at__lt=now - unclaimed_for))
     for job_id in lost.order_by("pk").values_list("pk", flat=True)[:200]:
         if not queue.send(job_id):
             return

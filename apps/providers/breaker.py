@@ -53,9 +53,9 @@ def admit(route: Route) -> Ticket | None:
         breaker, storage = store.circuit(name)
         if storage.state == "closed":
             return Ticket(name)
-        if _is_resting(storage) or not store.claim_trial(name, TRIAL_LEASE):
+        if _is_cooling_down(storage) or not store.claim_trial(name, TRIAL_LEASE):
             return None
-        if storage.state != "closed" and not _is_resting(storage):
+        if storage.state != "closed" and not _is_cooling_down(storage):
             breaker.half_open()
             return Ticket(name, is_trial=True)
         store.free_trial(name)  # another caller's trial ended while we were looking
@@ -85,12 +85,17 @@ def record(ticket: Ticket, healthy: bool | None) -> None:
     _with_store(note)
 
 
+def seconds_until_trial(route: Route) -> float:
+    opened_at = _with_store(lambda store: store.circuit(breaker_id(route))[1].opened_at)
+    return max(0.0, opened_at.timestamp() + OPEN_FOR - time.time()) if opened_at else 0.0
+
+
 def states() -> list[State]:
     def describe(store: "InProcess", name: str) -> State:
         provider, _, fingerprint = name.rpartition("-")
         storage = store.circuit(name)[1]
         state = storage.state
-        if state == "open" and not _is_resting(storage):
+        if state == "open" and not _is_cooling_down(storage):
             state = "half-open"
         return State(name, provider, fingerprint, state, store.outcomes(name))
 
@@ -115,7 +120,7 @@ def forget_all() -> None:
     _stores.clear()
 
 
-def _is_resting(storage: Any) -> bool:
+def _is_cooling_down(storage: Any) -> bool:
     opened_at = storage.opened_at
     return bool(opened_at) and time.time() < opened_at.timestamp() + OPEN_FOR
 

@@ -10,7 +10,8 @@ from django.conf import settings
 
 from apps.core.quoting import storable
 from apps.core.thread_context import in_current_context
-from apps.providers import stream_batching
+from apps.providers import ollama, stream_batching
+from apps.providers.capabilities import can_see
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.registry import canonical, plugins
 from apps.providers.stall_timer import StallTimer
@@ -32,24 +33,28 @@ def warm_up(names: Iterable[str]) -> None:
 async def stream(request: Request) -> AsyncGenerator[str | Result, None]:
     """Pieces of text and then one Result, or else a ProviderError. Closing it hangs up."""
     provider = request.route.provider
-    with _in_plain_words(provider), stream_batching.counted():
+    with _as_provider_errors(provider), stream_batching.counted():
         await _prepare(provider)
+        if provider == "compatible":
+            await ollama.recognise(request.route)
+        if request.has_images and not can_see(request.route):
+            raise ProviderError(Failure.NO_PICTURES, provider)
         pieces = plugins().hook.ai_complete_stream(request=request) or _all_at_once(request)
-        timer = StallTimer(_patience(request))
-        spoke = heard = False
+        timer = StallTimer(_timeout(request))
+        has_text = has_begun = False
         try:
             while True:
                 with timer:
                     piece = await anext(pieces, None)
                 if not isinstance(piece, str):
                     break
-                heard = True  # if only to say that the model is thinking
+                has_begun = True  # if only to say that the model is thinking
                 if piece := storable(piece):
-                    spoke = True
+                    has_text = True
                     yield piece
         except TimeoutError:
             stalled = ProviderError(Failure.TIMEOUT, provider)
-            stalled.had_begun = heard
+            stalled.had_begun = has_begun
             raise stalled from None
         finally:
             timer.stop()
@@ -58,13 +63,13 @@ async def stream(request: Request) -> AsyncGenerator[str | Result, None]:
         if piece is None:
             raise ProviderError(Failure.CUT_OFF, provider)
         result = replace(piece, text=storable(piece.text))
-    if result.text and not spoke:
+    if result.text and not has_text:
         yield result.text
     yield result
 
 
 async def transcribe(route: Route, audio: bytes, mime: str, language: str) -> Result:
-    with _in_plain_words(route.provider):
+    with _as_provider_errors(route.provider):
         await _prepare(route.provider)
         words = plugins().hook.ai_transcribe(route=route, audio=audio, mime=mime, language=language)
         if words is None:
@@ -89,7 +94,7 @@ async def _all_at_once(request: Request) -> AsyncIterator[Result]:
     yield result
 
 
-def _patience(request: Request) -> float:
+def _timeout(request: Request) -> float:
     """How many seconds the provider may stay silent."""
     if request.route.is_local:  # a CPU reads a long prompt for minutes
         return settings.PROVIDER_TIMEOUT * 10
@@ -99,7 +104,7 @@ def _patience(request: Request) -> float:
 
 
 @contextmanager
-def _in_plain_words(provider: str) -> Iterator[None]:
+def _as_provider_errors(provider: str) -> Iterator[None]:
     try:
         yield
     except ProviderError:

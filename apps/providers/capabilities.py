@@ -7,6 +7,7 @@ environment. It expires, because servers are upgraded and models replaced under 
 import time
 from dataclasses import dataclass, field
 
+from apps.providers.errors import Failure
 from apps.providers.types import Route
 
 REMEMBER_SECONDS = 6 * 3600
@@ -17,8 +18,11 @@ MAX_MODELS = 1000
 class Capabilities:
     expires: float = field(default_factory=lambda: time.monotonic() + REMEMBER_SECONDS)
     sees: bool = True
+    thinks: bool = True
     reports_cost: bool = False
     workarounds: frozenset[str] = frozenset()  # for the options that the server refused
+    # By breaker id, why the last call on that key failed, if only a change of settings mends it.
+    faults: dict[str, Failure] = field(default_factory=dict)
     is_ollama: bool = False
     probe_after: float = 0  # when to ask again whether it is Ollama
     max_context: int | None = None  # tokens that the model can read, if the server says
@@ -48,7 +52,8 @@ def can_see(route: Route) -> bool:
 
 
 def forget(route: Route) -> None:
-    _known.pop((route.base_url, route.model), None)
+    """Learn this model's options again. What is known about other people's keys stays."""
+    _known[route.base_url, route.model] = Capabilities(faults=capabilities_of(route).faults)
 
 
 def forget_all() -> None:

@@ -1,4 +1,4 @@
-"""Changing what the chain finds: keys, models, addresses and the chosen provider."""
+"""Changing keys, models, addresses and the chosen provider."""
 
 import re
 from collections.abc import Callable
@@ -47,7 +47,7 @@ def remove_key(user: User, about: Provider, scope: Source) -> None:
 
 
 def set_model(user: User, about: Provider, model: str, scope: Source, has_price: HasPrice) -> None:
-    """An empty name goes back to the next one in the chain."""
+    """An empty name goes back to the model of the next level: organization, site, default."""
     whose = _whose(user, scope)
     _refuse_local(about)
     model = clean_model(about, model)
@@ -105,12 +105,7 @@ def clean_key(about: Provider, key: str) -> str:
         detail = _("That is not a key: a key has no spaces or accents. Copy it again.")
         raise AppError("invalid_key", detail)
     for other in providers().values():
-        if (
-            other != about
-            and other.key_prefix
-            and key.startswith(other.key_prefix)
-            and about.needs_key
-        ):
+        if other != about and about.needs_key and key.startswith(other.key_prefixes):
             detail = _("That key is from %(provider)s. Enter it there.")
             raise AppError("invalid_key", detail % {"provider": other.title})
     return key

@@ -12,12 +12,13 @@ from apps.providers import errors, hooks
 from apps.providers.plugins.anthropic import Anthropic
 from apps.providers.plugins.gemini import Gemini
 from apps.providers.plugins.local import Local
-from apps.providers.plugins.openai import Compatible, OpenAI
+from apps.providers.plugins.ollama import CompatibleOrOllama
+from apps.providers.plugins.openai import OpenAI
 from apps.providers.plugins.whisper import Whisper
 from apps.providers.types import Provider, Route
 
 logger = logging.getLogger(__name__)
-BUILT_IN = (OpenAI(), Anthropic(), Gemini(), Compatible(), Local())
+BUILT_IN = (OpenAI(), Anthropic(), Gemini(), CompatibleOrOllama(), Local())
 ALIASES = {"claude": "anthropic"}
 
 

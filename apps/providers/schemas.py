@@ -23,6 +23,8 @@ def adapt(schema: Schema, keep: Collection[str] = ()) -> Schema:
         if "$ref" in node:
             beside = {word: value for word, value in node.items() if word != "$ref"}
             return walk(definitions[node["$ref"].rpartition("/")[2]] | beside)
+        if isinstance(node.get("type"), list):  # LM Studio takes only one type, or anyOf
+            return walk(_as_any_of(node))
         adapted: Schema = {}
         hints = []
         for word, value in node.items():
@@ -44,6 +46,15 @@ def adapt(schema: Schema, keep: Collection[str] = ()) -> Schema:
         return adapted
 
     return walk(schema)
+
+
+def _as_any_of(node: Schema) -> Schema:
+    outer = {word: node[word] for word in ("description",) if word in node}
+    rules = {word: value for word, value in node.items() if word not in outer}
+    if "enum" in rules:
+        rules["enum"] = [value for value in rules["enum"] if value is not None]
+    options = [({} if kind == "null" else rules) | {"type": kind} for kind in node["type"]]
+    return outer | {"anyOf": options}
 
 
 def is_closed(node: Schema) -> bool:

@@ -1,4 +1,4 @@
-"""Under load, streams are read on a common beat instead of token by token.
+"""Under load, streams are read in batches, at a shared interval, instead of token by token.
 
 Waking for every token costs more than the token does. Several then travel to the learner as one
 piece, which nobody can see, and the first is never held back.
@@ -12,7 +12,7 @@ BUSY = 16  # open streams
 SECONDS = 0.06
 
 _open = 0
-_struck: asyncio.Event | None = None
+_tick: asyncio.Event | None = None
 
 
 @contextmanager
@@ -26,10 +26,10 @@ def counted() -> Iterator[None]:
 
 
 async def wait_if_busy() -> None:
-    global _struck
+    global _tick
     if _open < BUSY:
         return
-    if _struck is None or _struck.is_set():
-        _struck = asyncio.Event()
-        asyncio.get_running_loop().call_later(SECONDS, _struck.set)
-    await _struck.wait()
+    if _tick is None or _tick.is_set():
+        _tick = asyncio.Event()
+        asyncio.get_running_loop().call_later(SECONDS, _tick.set)
+    await _tick.wait()

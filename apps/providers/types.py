@@ -1,6 +1,7 @@
 """What the gateway and a provider's plugin say to each other."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 from typing import Any, Literal
 
@@ -39,6 +40,10 @@ class Request:
     max_tokens: int
     schema: dict[str, Any] | None = None  # a JSON schema that the answer must follow
 
+    @property
+    def has_images(self) -> bool:
+        return any(message.images for message in self.messages)
+
 
 @dataclass(frozen=True)
 class Usage:
@@ -59,6 +64,8 @@ class Finish(StrEnum):
     STOP = "stop"
     LENGTH = "length"
     REFUSAL = "refusal"
+    INVALID = "invalid"  # the vendor says that the answer broke the schema and must be discarded
+    PROMPT_CUT = "prompt_cut"  # the server read only part of the prompt
 
 
 @dataclass(frozen=True)
@@ -68,6 +75,7 @@ class Result:
     text: str
     finish: Finish
     usage: Usage | None = None  # None if the server reported none
+    cost_usd: Decimal | None = None  # what the server says that it charged
 
 
 @dataclass(frozen=True)
@@ -83,6 +91,11 @@ class Provider:
     needs_address: bool = False
     key_page: str = ""  # where people get a key
     key_prefix: str = ""  # how its keys start, if no other vendor's do
+    newer_key_prefix: str = ""
+
+    @property
+    def key_prefixes(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.key_prefix, self.newer_key_prefix)))
 
     def full_name(self, model: str) -> str:
         if model and self.prefix.endswith("/") and not model.startswith(self.prefix):

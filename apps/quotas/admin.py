@@ -24,8 +24,12 @@ LIMITS = [
 
 @admin.register(Plan)
 class PlanAdmin(StaffAdmin):
-    list_display = ["name", *LIMITS[:-1], "budget"]
+    list_display = ["title", *LIMITS[:-1], "budget"]
     fields = ["slug", "name", *LIMITS]
+
+    @admin.display(description=_("name"), ordering="name")
+    def title(self, plan: Plan) -> str:
+        return str(plan)
 
     @admin.display(description=_("budget a month, in US dollars"), ordering="monthly_budget")
     def budget(self, plan: Plan) -> str:
@@ -54,7 +58,7 @@ class QuotaAdmin(StaffAdmin):
             _("Daily cap per member"),
             {
                 "fields": ["member_turns", "member_generations"],
-                "description": _("Optional. The organization's owner can also set it."),
+                "description": _("Optional. The organization's owner can set a lower one."),
             },
         ),
     ]

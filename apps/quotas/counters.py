@@ -3,10 +3,13 @@
 A transaction takes them in one order (month, day, member, money), so that two cannot deadlock.
 """
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date
 from decimal import ROUND_CEILING, Decimal
+from typing import Any
 
+from django.db import connection
 from django.utils import timezone
 
 from apps.core.database import execute
@@ -23,6 +26,12 @@ _TAKE = """
     ON CONFLICT (key) DO UPDATE
     SET used = counter.used + excluded.used, held = counter.held + excluded.held
     WHERE counter.used + counter.held <= %(room)s
+"""
+_TAKE_EACH = """
+    INSERT INTO quotas_counter AS counter (key, organization_id, meter, used, held) VALUES {rows}
+    ON CONFLICT (key) DO UPDATE SET used = counter.used + 1
+    WHERE counter.used < CASE counter.key {limits} END
+    RETURNING key
 """
 _ADJUST = """
     UPDATE quotas_counter SET used = used + %(used)s, held = held + %(held)s WHERE key = %(key)s
@@ -67,6 +76,26 @@ def take(key: Key, limit: int | None, *, used: int = 0, held: int = 0) -> bool:
     room = min(_NO_LIMIT, _NO_LIMIT if limit is None else limit) - used - held
     values = {"key": str(key), "organization": key.organization_id, "meter": key.meter}
     return room >= 0 and bool(execute(_TAKE, values | {"used": used, "held": held, "room": room}))
+
+
+def take_one_of_each(limits: Mapping[Key, int | None]) -> list[Key]:
+    """Add 1 to each counter, in one statement. If any is full, the caller must roll back."""
+    if closed := [key for key, limit in limits.items() if limit == 0]:
+        return closed
+    sql = _TAKE_EACH.format(
+        rows=", ".join(["(%s, %s, %s, 1, 0)"] * len(limits)),
+        limits="WHEN %s THEN %s " * len(limits),
+    )
+    values = [each for key in limits for each in (str(key), key.organization_id, key.meter)]
+    bounds = [each for key, limit in limits.items() for each in (str(key), limit or _NO_LIMIT)]
+    taken = {key for (key,) in rows(sql, values + bounds)}
+    return [key for key in limits if str(key) not in taken]
+
+
+def rows(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall()
 
 
 def adjust(key: Key, used: int = 0, held: int = 0) -> None:

@@ -40,7 +40,7 @@ def quota_of(organization_id: int) -> Quota:
 
 
 def _stored_quota(organization_id: int) -> QuerySet[Quota]:
-    return Quota.objects.select_related("plan").filter(pk=organization_id)
+    return Quota.objects.select_related("plan", "organization").filter(pk=organization_id)
 
 
 def limits_of(quota: Quota, meter: str) -> Limits:
@@ -48,10 +48,12 @@ def limits_of(quota: Quota, meter: str) -> Limits:
         override = getattr(quota, name)
         return getattr(quota.plan, name) if override is None else override
 
+    # Staff's cap and the owner's.
+    caps = (getattr(whose, f"member_{meter}") for whose in (quota, quota.organization))
     return Limits(
         daily=in_force(f"daily_{Meter(meter)}"),
         monthly=in_force(f"monthly_{meter}"),
-        member=getattr(quota, f"member_{meter}"),
+        member=min((cap for cap in caps if cap is not None), default=None),
         budget=in_force("monthly_budget"),
     )
 

@@ -5,10 +5,16 @@ from django.conf import settings
 from django.core.validators import MinValueValidator
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import Organization
 
 DEFAULT_PLAN = "standard"
+PLAN_NAMES = {
+    "Free": pgettext_lazy("plan", "Free"),
+    "Standard": pgettext_lazy("plan", "Standard"),
+    "School": pgettext_lazy("plan", "School"),
+}
 OPTIONAL: dict[str, Any] = {"null": True, "blank": True}
 DOLLARS: dict[str, Any] = {
     "max_digits": 12,
@@ -37,7 +43,8 @@ class Plan(models.Model):
         ordering = ["monthly_budget"]
 
     def __str__(self) -> str:
-        return self.name
+        """A name that staff have not changed is translated."""
+        return str(PLAN_NAMES.get(self.name, self.name))
 
 
 class Quota(models.Model):

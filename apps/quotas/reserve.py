@@ -1,5 +1,6 @@
 """One unit per user action: taken before the work, and then kept or refunded."""
 
+from collections.abc import Callable
 from datetime import date
 
 from django.db import transaction
@@ -10,6 +11,10 @@ from apps.quotas.limits import Limits
 from apps.quotas.models import Reservation
 
 State = Reservation.State
+_REFUND = """
+    UPDATE quotas_reservation SET state = 'refunded' WHERE id = %s AND state = 'open'
+    RETURNING organization_id, meter, counted_on, user_id
+"""
 
 
 def reserve(user: User, meter: str, limits: Limits | None, holder: str) -> Reservation:
@@ -34,25 +39,18 @@ def take_unit(reservation: Reservation, limits: Limits) -> None:
             uncounted.update(counted_on=_count(reservation, limits))
 
 
-def settle(reservation_id: int, keep: bool, against_cap: bool = False) -> None:
-    """End an action; a second call changes nothing. A refund goes to the day that gave the unit.
+def refund(reservation_id: int, against_cap: Callable[[], bool] = lambda: False) -> None:
+    """End an open action and give its unit back, to the day that gave it.
 
-    With `against_cap`, the organization gets its unit back and the member does not.
+    If `against_cap()`, the organization gets its unit back and the member does not.
     """
-    still_open = Reservation.objects.filter(pk=reservation_id, state=State.OPEN)
     with transaction.atomic(savepoint=False):
-        ended = still_open.update(state=State.KEPT if keep else State.REFUNDED)
-        if not ended or keep:
-            return
-        reservation = Reservation.objects.get(pk=reservation_id)
-        if reservation.counted_on and reservation.organization_id:
-            for key in counters.unit_keys(
-                reservation.organization_id,
-                reservation.meter,
-                reservation.counted_on,
-                None if against_cap else reservation.user_id,
-            ):
-                counters.adjust(key, used=-1)
+        for organization_id, meter, day, user_id in counters.rows(_REFUND, [reservation_id]):
+            if day and organization_id:
+                member_id = None if against_cap() else user_id
+                day = date.fromisoformat(str(day))
+                for key in counters.unit_keys(organization_id, meter, day, member_id):
+                    counters.adjust(key, used=-1)
 
 
 def _count(reservation: Reservation, limits: Limits) -> date:
@@ -61,12 +59,11 @@ def _count(reservation: Reservation, limits: Limits) -> date:
     keys = counters.unit_keys(
         reservation.organization_id, reservation.meter, day, reservation.user_id
     )
+    allowed = (limits.monthly, limits.daily, limits.member)
+    full = counters.take_one_of_each(dict(zip(keys, allowed, strict=False)))
     for key, limit, refusal in zip(
-        keys,
-        (limits.monthly, limits.daily, limits.member),
-        (refusals.monthly, refusals.daily, refusals.member),
-        strict=False,
+        keys, allowed, (refusals.monthly, refusals.daily, refusals.member), strict=False
     ):
-        if not counters.take(key, limit, used=1):
+        if key in full:
             raise refusal(reservation.meter, limit)
     return day

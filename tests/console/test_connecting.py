@@ -28,8 +28,8 @@ def paste(user, key=KEY, provider="anthropic"):
 
 def test_the_first_key_is_tested_and_serves_the_organization(superuser, user, scripts):
     assert paste(superuser, f" {KEY}\n").url == "/"
-    assert [asked.key for asked in scripts["anthropic"].requests] == [KEY]
-    assert Generation.objects.get().purpose == "connection_test"
+    assert [asked.key for asked in scripts["anthropic"].requests] == [KEY, KEY]
+    assert {row.purpose for row in Generation.objects.all()} == {"connection_test"}
     [route] = routes_for(user)
     assert (route.provider, route.api_key, route.metered) == ("anthropic", KEY, True)
 

@@ -92,7 +92,7 @@ def test_an_unknown_price_is_never_free_and_staff_are_led_to_add_one(admin, user
     page = admin.get("/admin/")
     assert page.context["shared_spend"] == "unknown"
     assert bars(page, "by_model") == [("compatible/llama3", "unknown")]
-    assert "could not count against a budget" in page.text
+    assert "at a cautious estimate" in page.text
     assert exported(admin)[0]["cost_usd"] == "unknown"
 
     [(_total, url)] = page.context["unpriced"]
@@ -100,7 +100,7 @@ def test_an_unknown_price_is_never_free_and_staff_are_led_to_add_one(admin, user
     admin.post(url, {"model": "compatible/llama3", "input": "1", "output": "2"})
     spend(user, "0.25", model="compatible/llama3", provider="compatible")
     page = admin.get("/admin/")
-    assert "could not count against a budget" not in page.text
+    assert "at a cautious estimate" not in page.text
     assert page.context["shared_spend"] == "$0.25 + unknown"
 
 

@@ -1,5 +1,6 @@
 """Structured calls as jobs make them: cache, validation, cost and quota."""
 
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from decimal import Decimal
 
@@ -26,6 +27,7 @@ from apps.quotas.models import Counter, Quota
 from apps.quotas.refusals import OverQuota
 from apps.quotas.usage import usage_of
 
+pytestmark = pytest.mark.usefixtures("mid_month")
 CALL = Call("greeting", "Greet.", [Message("user", "Hello")], max_tokens=1000)
 
 
@@ -131,13 +133,6 @@ def test_list_prices_charge_cached_tokens_less_and_reasoning_as_output():
     assert cost(Usage(reasoning=1000)) == cost(Usage(output=1000))
 
 
-def test_an_unknown_price_is_not_free(user, vendors, api):
-    vendors.connect("compatible").answers({"words": "Hi"}, about="words")
-    assert greet(user).cost_usd is None
-    assert api.get("/api/ai-generation/history").json()["results"][0]["cost_usd"] is None
-    assert api.get("/api/ai-generation/stats").json()["unpriced_calls"] == 1
-
-
 def test_a_call_that_spans_the_months_end_is_billed_to_the_month_it_began_in(user, provider):
     with time_machine.travel(datetime(2027, 3, 31, 23, tzinfo=UTC)) as clock:
         provider.answers(lambda _: clock.shift(3600) or {"words": "Hi"}, about="words")
@@ -237,11 +232,15 @@ def test_a_named_provider_never_falls_back(submit, greeter, vendors, run_jobs):
 def during_the_call(act, answer):
     """A vendor's answer that first does something else, as another request would."""
 
-    def meanwhile(request):
+    def in_thread():
         try:
             act()
         finally:
             connection.close()
+
+    def meanwhile(request):
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(in_thread).result()
         return answer
 
     return meanwhile

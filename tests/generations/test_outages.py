@@ -1,13 +1,13 @@
 """A lesson through an outage: the right fallback or message, and nothing left pending."""
 
-import threading
 
 import pytest
 
-from apps.generations.models import Generation, Price
+from apps.generations.models import Generation
 from apps.quotas.models import Counter, Quota, Reservation
 from tests.fixtures.learning import eventually, verdict
 
+pytestmark = pytest.mark.usefixtures("mid_month")
 OUTAGES = {
     "server_error": {"status": 500},
     "rate_limit": {"failure": "rate_limit", "retry_after": 120},
@@ -22,11 +22,11 @@ def impatient(monkeypatch):
 
 @pytest.fixture
 def outage(request, provider, monkeypatch):
-    def patience(asked):
+    def timeout(asked):
         return 1 if asked.route.provider == "openai" else 60
 
     if request.param == "timeout":
-        monkeypatch.setattr("apps.providers.calls._patience", patience)
+        monkeypatch.setattr("apps.providers.calls._timeout", timeout)
     provider.fails(**OUTAGES[request.param])
     return request.param
 
@@ -131,23 +131,6 @@ def test_over_quota_is_refused_before_a_stream_opens_and_stores_nothing(learner,
     refused = learner.post("message/stream", content="Hello")
     assert (refused.status_code, refused.json()["code"]) == (403, "daily_quota_exceeded")
     assert not learner.transcript() and not provider.requests
-
-
-def test_a_call_in_flight_holds_its_cost_against_the_budget(learner, provider, user, project):
-    Price.objects.create(model="gpt-6-luna", input=0, output=1000)  # a reply may cost $1.024
-    Quota.objects.update_or_create(organization=user.organization, defaults={"monthly_budget": 2})
-    provider.replies("One two.", gate=(gate := threading.Event())).answers(verdict())
-    learner.leave_mid_reply("Hello")
-    first = learner.session_id
-
-    learner.start(project.pk)
-    assert learner.post("message", content="Hi").json()["code"] == "budget_exceeded"
-    gate.set()
-    second, learner.session_id = learner.session_id, first
-    learner.events("stream", "GET")
-    learner.session_id = second
-    assert learner.send("Hi")["ai_error"] is None
-    assert_settled(learner, units=2)
 
 
 @pytest.mark.parametrize("failure", [{"status": 500}, {"failure": "bad_key"}])

@@ -28,7 +28,7 @@ def test_a_recording_is_transcribed(provider, vendors):
     assert (result.text, result.usage) == ("Buenos días", Usage(30, 3))
     [asked] = provider.requests
     assert (asked.audio, asked.key) == (b"\0\1", "sk-1")
-    assert asked.body == {"model": "gpt-transcribe", "language": "es", "filename": "speech.webm"}
+    assert asked.body == {"model": "gpt-transcribe", "languages[]": "es", "filename": "speech.webm"}
     with pytest.raises(ProviderError, match="did not accept the key"):
         transcribe()
 
@@ -39,7 +39,8 @@ def test_anthropic_caches_only_what_comes_again(vendors):
     for messages in (talk, talk[:1]):
         ask(Request(routes_from({})[0], "You teach.", messages, 50))
     conversation, single = (asked.body for asked in script.requests)
-    assert "cache_control" in conversation["messages"][-1]["content"][-1]
+    assert "cache_control" in conversation["messages"][-2]["content"][-1]
+    assert "cache_control" not in str(conversation["messages"][-1])
     assert "cache_control" in single["system"][0]
     assert "cache_control" not in str(single["messages"])
 

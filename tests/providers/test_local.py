@@ -15,8 +15,8 @@ import pytest
 
 from apps.core import loop
 from apps.providers import calls
+from apps.providers.context import within_context
 from apps.providers.errors import Failure
-from apps.providers.plugins.local import within_context
 from apps.providers.registry import plugins
 from apps.providers.routes import routes_from
 from apps.providers.types import Finish, Message, Request, Route
@@ -136,6 +136,6 @@ def test_tiny_needs_no_pull_and_dies_with_its_parent(tiny_model, tmp_path):
 
 def test_a_long_conversation_loses_its_oldest_messages():
     messages = tuple(Message("user", f"{number} " + "x" * 1000) for number in range(100))
-    kept = within_context(Request(Route("local", "local/tiny"), "", messages, 256)).messages
+    kept = within_context(Request(Route("local", "local/tiny"), "", messages, 256), 8192).messages
     assert 10 < len(kept) < 30
     assert kept == messages[-len(kept) :]

@@ -66,7 +66,8 @@ def test_a_damaged_download_is_thrown_away(hub, models_folder):
 
 
 def test_a_full_disk_is_noticed_before_the_download(hub, monkeypatch):
-    monkeypatch.setattr(shutil, "disk_usage", lambda folder: SimpleNamespace(free=MEGABYTE))
+    full = SimpleNamespace(free=MEGABYTE, total=1000 * MEGABYTE)
+    monkeypatch.setattr(shutil, "disk_usage", lambda folder: full)
     with pytest.raises(AppError, match="Make some room"):
         pull(DEFAULT, quietly)
     assert not hub.starts

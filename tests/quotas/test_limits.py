@@ -5,14 +5,17 @@ from decimal import Decimal
 import pytest
 import time_machine
 from django.db import connection
+from django.utils import translation
 
 from apps.accounts.preferences import as_seen_by
 from apps.quotas import budget, counters
 from apps.quotas.limits import limits_for
 from apps.quotas.models import Plan, Quota
 from apps.quotas.refusals import OverQuota
-from apps.quotas.reserve import reserve, settle
+from apps.quotas.reserve import refund, reserve
 from apps.quotas.usage import usage_of
+
+pytestmark = pytest.mark.usefixtures("mid_month")
 
 
 def limit(user, **limits):
@@ -26,8 +29,7 @@ def take(user, meter="turns"):
 def race(attempt, times):
     def served(_):
         try:
-            attempt()
-            return True
+            return bool(attempt())
         except OverQuota:
             return False
         finally:
@@ -53,13 +55,13 @@ def test_three_plans_are_shipped_and_standard_is_the_default(user):
 def test_racing_requests_take_exactly_the_limit(user):
     limit(user, daily_turns=50)
     assert race(lambda: take(user), 200) == 50
-    standing = usage_of(user, "turns")
-    assert (standing.daily_used, standing.monthly_used) == (50, 50)
+    usage = usage_of(user, "turns")
+    assert (usage.daily_used, usage.monthly_used) == (50, 50)
 
 
 def test_racing_calls_cannot_hold_more_than_the_budget(user):
     def hold():
-        budget.hold(user.organization_id, counters.today(), Decimal("0.1"), Decimal(1))
+        return budget.hold(user.organization_id, counters.today(), Decimal("0.1"), Decimal(1))
 
     assert race(hold, 40) == 10
 
@@ -73,7 +75,7 @@ def test_a_daily_refusal_says_when_the_count_resets(user):
 
 def test_a_monthly_refusal_comes_first_and_suggests_a_larger_plan(user):
     limit(user, daily_turns=0, monthly_turns=0)
-    with pytest.raises(OverQuota, match="larger plan") as refused:
+    with pytest.raises(OverQuota, match=r"April 1, 2027.*larger plan") as refused:
         take(user)
     assert refused.value.code == "monthly_quota_exceeded"
 
@@ -103,7 +105,7 @@ def test_a_refund_across_the_months_end_goes_to_the_month_that_gave_it(user):
     with at(2027, 4, 1, 0, 0, 1):
         take(user)
         for _ in range(2):
-            settle(spanning.pk, keep=False)
+            refund(spanning.pk)
         assert usage_of(user, "turns").monthly_used == 1
     with at(2027, 3, 31, 23, 59, 55):
         assert usage_of(user, "turns").monthly_used == 0
@@ -114,3 +116,16 @@ def test_who_has_no_limits(user, make_user, settings):
     assert limits_for(make_user("head", is_superuser=True), "turns").daily == 500
     settings.QUOTAS = False
     assert limits_for(user, "turns").budget is None
+
+
+def test_the_lower_of_staffs_and_the_owners_cap_holds(user):
+    limit(user, member_turns=5)
+    for owners, in_force in [(None, 5), (9, 5), (2, 2)]:
+        user.organization.member_turns = owners
+        user.organization.save()
+        assert limits_for(user, "turns").member == in_force
+
+
+def test_a_shipped_plans_name_is_translated_until_staff_change_it():
+    with translation.override("es"):
+        assert (str(Plan(name="School")), str(Plan(name="Choir"))) == ("Escuela", "Choir")

@@ -97,6 +97,7 @@ class Anthropic:
         "unknown_model": (404, "not_found_error", "model: unknown"),
     }
     FINISHES = {"stop": "end_turn", "length": "max_tokens", "refusal": "refusal"}
+    FINISHES["invalid"] = "schema_enforcement_failed"
 
     def __init__(self, request, body):
         turns = [(m["role"], blocks(m["content"])) for m in body["messages"]]

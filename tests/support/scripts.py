@@ -52,6 +52,8 @@ class Answer:
     failure: str | None = None  # "bad_key", "no_credit", "rate_limit" or "unknown_model"
     retry_after: float | str | None = None
     redirect: str | None = None
+    message: str | None = None  # of the error, in place of the dialect's
+    raw: list[bytes] | None = None  # the stream as it is, in place of the content
 
     def chunks(self, request):
         content = self.content(request) if callable(self.content) else self.content
@@ -73,6 +75,8 @@ class Script:
         self.preflights = []  # the headers of each
         self._queue = []
         self._failure = None
+        self._refusals = []
+        self.ollama = None  # or tests.support.ollama.Installed
 
     def replies(self, text=DEFAULT_REPLY, **how):
         """Queue an answer to a request without a schema."""
@@ -97,6 +101,11 @@ class Script:
             self._failure.status = 500
         return self
 
+    def refuses(self, when, message, status=400):
+        """Refuse every request for whose body `when` is true."""
+        self._refusals.append((when, Answer(status=status, message=message)))
+        return self
+
     def recovers(self):
         self._failure = None
 
@@ -106,11 +115,16 @@ class Script:
 
     def answer_to(self, request):
         self.requests.append(request)
+        for when, refusal in self._refusals:
+            if when(request.body):
+                return refusal
         fitting = [answer for fits, answer in self._queue if fits(request)]
         counted = [answer for answer in fitting if answer.times]
         standing = [answer for answer in reversed(fitting) if answer.times is None]
         failing = [self._failure] if self._failure and self._failure.times != 0 else []
         default = Answer(status=500 if request.schema else None)
+        if list((request.schema or {}).get("properties", ())) == ["ok"]:  # the connection test
+            default = Answer({"ok": True})
         answer = [*failing, *counted, *standing, default][0]
         if answer.times:
             answer.times -= 1

@@ -8,7 +8,7 @@ from functools import partial
 
 from aiohttp import web
 
-from tests.support import dialects
+from tests.support import dialects, ollama
 from tests.support.scripts import Recorded, Script
 
 PROVIDERS = ("openai", "anthropic", "gemini", "compatible")
@@ -66,10 +66,13 @@ class Vendors:
             ("/{provider:openai|compatible}/v1/chat/completions", dialects.OpenAI),
             ("/{provider:anthropic}/v1/messages", dialects.Anthropic),
             ("/{provider:gemini}/v1beta/models/{model}:{verb}", dialects.Gemini),
+            ("/{provider:compatible}/api/chat", ollama.Chat),
         ]:
             app.router.add_post(path, partial(self._complete, dialect))
             app.router.add_options(path, self._preflight)
         app.router.add_post("/{provider}/v1/audio/transcriptions", self._transcribe)
+        describe = partial(ollama.describe, self.scripts["compatible"])
+        app.router.add_route("*", "/compatible/api/{what:version|tags|show}", describe)
         self._runner = web.AppRunner(
             app, handler_cancellation=True, access_log=None, shutdown_timeout=1
         )
@@ -134,6 +137,8 @@ def refusal(dialect, answer, asked):
     if not (answer.status or answer.failure):
         return None
     status, body = dialect.error(answer, asked.key)
+    if answer.message:
+        body = {"error": {"message": answer.message}}
     headers = {} if answer.retry_after is None else {"Retry-After": str(answer.retry_after)}
     return web.json_response(body, status=status, headers=headers)
 
@@ -148,6 +153,11 @@ async def pause(answer, sent):
 async def stream(request, dialect, answer, chunks, usage):
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)
+    if answer.raw:
+        for data in answer.raw:
+            await asyncio.sleep(answer.pace)
+            await response.write(data)
+        return response
     await response.write(dialect.opening(usage))
     for sent, chunk in enumerate([*chunks, None]):
         await pause(answer, sent)

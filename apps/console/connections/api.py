@@ -6,11 +6,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.accounts.api_base import ApiView
-from apps.console.connections import connect, downloads
+from apps.console.connections import connect, downloads, pricing
 from apps.console.connections.overview import overview
 from apps.console.connections.serializers import (
     SCOPES,
+    InstalledModelsSerializer,
     ModelDownloadSerializer,
+    PriceSerializer,
     ProviderAddressSerializer,
     ProviderChoiceSerializer,
     ProviderConnectionSerializer,
@@ -19,10 +21,11 @@ from apps.console.connections.serializers import (
     ProvidersSerializer,
     ProviderTestSerializer,
     ScopeSerializer,
+    ServerSerializer,
 )
 from apps.jobs.api import accepted
 from apps.jobs.serializers import AcceptedSerializer
-from apps.providers import editing
+from apps.providers import editing, ollama
 from apps.providers.credentials import Source
 from apps.providers.errors import ProviderError
 from apps.providers.registry import canonical, providers
@@ -50,8 +53,8 @@ class ProviderView(ApiView):
         raise NotFound
 
     def one(self, scope: Source) -> Response:
-        standing = overview(self.user, scope).providers[self.about.name]
-        return Response(ProviderSerializer(standing).data)
+        status = overview(self.user, scope).providers[self.about.name]
+        return Response(ProviderSerializer(status).data)
 
     def all(self) -> Response:
         seen = overview(self.user, self.scope)
@@ -59,7 +62,7 @@ class ProviderView(ApiView):
             "results": seen.providers.values(),
             "next": None,
             "choice": seen.choice,
-            "in_use": [standing.about.name for standing in seen.in_use],
+            "in_use": [status.about.name for status in seen.in_use],
         }
         return Response(ProvidersSerializer(body).data)
 
@@ -90,7 +93,8 @@ class ProviderDetail(ProviderView):
     )
     def patch(self, request: Request, name: str) -> Response:
         about, given = self.about, self.valid(ProviderSettingsSerializer)
-        connect.save(self.user, about, self.scope, given["api_key"], given.get("model"))
+        save = connect.save_tested if given["test"] else connect.save
+        save(self.user, about, self.scope, given["api_key"], given.get("model"))
         return self.one(self.scope)
 
 
@@ -106,6 +110,24 @@ class Address(ProviderView):
     def put(self, request: Request, name: str) -> Response:
         editing.set_address(self.user, self.about, **self.valid(ProviderAddressSerializer))
         return self.one(Source.USER)
+
+
+class ModelPrice(ProviderView):
+    @extend_schema(parameters=SCOPED, request=PriceSerializer, responses=ProviderSerializer)
+    def put(self, request: Request, name: str) -> Response:
+        pricing.require_staff(self.user)
+        route = connect.route_in(self.user, self.about, self.scope)
+        pricing.set_price(self.user, route, **self.valid(PriceSerializer))
+        return self.one(self.scope)
+
+
+class InstalledModels(ProviderView):
+    @extend_schema(request=ServerSerializer, responses=InstalledModelsSerializer)
+    def post(self, request: Request) -> Response:
+        given, about = self.valid(ServerSerializer), providers()["compatible"]
+        address = given["address"] or ollama.local_address()
+        models = connect.installed_models(self.user, about, address, given["api_key"])
+        return Response({"address": address, "models": models})
 
 
 class Check(ProviderView):

@@ -3,7 +3,8 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from apps.console.connections.overview import Overview, Standing
+from apps.console.connections.overview import Overview, ProviderStatus
+from apps.generations.models import Price
 from apps.providers.registry import providers
 
 PLAIN = {"autocomplete": "off", "autocapitalize": "none", "spellcheck": "false"}
@@ -33,9 +34,25 @@ class PastedKey(forms.Form):
 
 class OwnServer(forms.Form):
     address = text_field(_("Address"), True, "http://localhost:11434/v1")
-    model = text_field(_("Model"), True, "qwen3:8b")
+    model = text_field(_("Model"), False, "qwen3:8b")
+    model.help_text = _("For Ollama, leave this empty to choose among its installed models.")
     key = key_field(required=False)
     key.label = _("API key, if the server needs one")
+
+    def offer(self, models: list[str]) -> None:
+        """Show the model as a choice among these."""
+        self.fields["model"].widget = forms.Select(choices=[(name, name) for name in models])
+        self.fields["model"].help_text = _("These are installed in Ollama.")
+
+
+class PriceForm(forms.ModelForm[Price]):
+    class Meta:
+        model = Price
+        fields = ["input", "output"]
+        help_texts = {"output": _("From the provider's price list. Enter 0 if it is free.")}
+
+    def __init__(self, status: ProviderStatus, data: Any = None) -> None:
+        super().__init__(data, auto_id=f"{status.about.name}-price-%s")
 
 
 class ChoiceForm(forms.Form):
@@ -56,17 +73,17 @@ class ProviderForm(forms.Form):
     key = key_field(required=False)
     model = text_field(_("Model"), False)
 
-    def __init__(self, standing: Standing, data: Any = None) -> None:
-        name = standing.about.name
-        super().__init__(data, auto_id=f"{name}-%s", initial={"model": standing.stored_model})
-        hints = {"placeholder": standing.model_name, "list": f"{name}-listed"}
+    def __init__(self, status: ProviderStatus, data: Any = None) -> None:
+        name = status.about.name
+        super().__init__(data, auto_id=f"{name}-%s", initial={"model": status.stored_model})
+        hints = {"placeholder": status.model_name, "list": f"{name}-listed"}
         self.fields["model"].widget.attrs |= hints
-        if standing.stored_key != "none":
+        if status.stored_key != "none":
             self.fields["key"].help_text = _("A key is stored. Leave this empty to keep it.")
         self.fields["model"].help_text = (
             _("Any model on a key that you enter here; otherwise one of: %(models)s.")
-            % {"models": ", ".join(standing.listed_models)}
-            if standing.listed_models and standing.about.needs_key
+            % {"models": ", ".join(status.listed_models)}
+            if status.listed_models and status.about.needs_key
             else _("Optional. On a shared key, only a model that staff have listed.")
         )
 
@@ -79,12 +96,12 @@ class AddressForm(forms.Form):
     )
     model = text_field(_("Model that everybody gets"), False)
 
-    def __init__(self, standing: Standing, data: Any = None) -> None:
-        about = standing.about
-        initial = {"address": standing.site_address, "model": standing.site_model}
+    def __init__(self, status: ProviderStatus, data: Any = None) -> None:
+        about = status.about
+        initial = {"address": status.site_address, "model": status.site_model}
         super().__init__(data, auto_id=f"{about.name}-site-%s", initial=initial)
         example = about.base_url or "http://localhost:11434/v1"
         self.fields["address"].widget.attrs["placeholder"] = example
         self.fields["model"].widget.attrs["placeholder"] = about.default_model
-        if standing.address_is_fixed:
+        if status.address_is_fixed:
             del self.fields["address"]

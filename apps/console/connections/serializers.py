@@ -3,6 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from apps.console.connections import downloads
+from apps.generations.models import Price
+from apps.generations.prices import PriceSource
 from apps.providers.credentials import Source
 
 SCOPES = [Source.USER.value, Source.ORGANIZATION.value]
@@ -29,6 +31,8 @@ class ProviderSerializer(serializers.Serializer[Any]):
     stored_key = serializers.ChoiceField(["none", "in_force", "overridden", "unusable"])
     stored_model = serializers.CharField()
     listed_models = serializers.ListField(child=serializers.CharField())
+    price_source = serializers.ChoiceField(["server", *map(str, PriceSource)], allow_null=True)
+    problem = serializers.CharField(help_text="Why its last call failed, if settings must change.")
 
 
 class ProvidersSerializer(serializers.Serializer[Any]):
@@ -45,6 +49,23 @@ class ProviderChoiceSerializer(serializers.Serializer[Any]):
 class ProviderSettingsSerializer(serializers.Serializer[Any]):
     api_key = _text(default="")
     model = _text(required=False)
+    test = serializers.BooleanField(default=False, help_text="Store them only if they work.")
+
+
+class PriceSerializer(serializers.ModelSerializer[Price]):
+    class Meta:
+        model = Price
+        fields = ("input", "output")
+
+
+class ServerSerializer(serializers.Serializer[Any]):
+    address = _text(default="", help_text="By default, the Ollama on the server's own machine.")
+    api_key = _text(default="")
+
+
+class InstalledModelsSerializer(serializers.Serializer[Any]):
+    address = serializers.CharField()
+    models = serializers.ListField(child=serializers.CharField(), allow_null=True)
 
 
 class ProviderAddressSerializer(serializers.Serializer[Any]):

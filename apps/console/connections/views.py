@@ -10,21 +10,24 @@ from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
-from apps.console.connections import connect, downloads
+from apps.console.connections import connect, downloads, pricing
 from apps.console.connections.forms import (
     AddressForm,
     ChoiceForm,
     OwnServer,
     PastedKey,
+    PriceForm,
     ProviderForm,
 )
-from apps.console.connections.overview import Standing, overview
+from apps.console.connections.overview import ProviderStatus, overview
 from apps.core.errors import AppError
 from apps.core.forms import errors_on
-from apps.providers import editing
+from apps.generations.prices import ESTIMATE
+from apps.providers import editing, ollama
 from apps.providers.credentials import Source
 from apps.providers.local.files import DEFAULT, TINY
 from apps.providers.registry import provider_named
+from apps.providers.types import Route
 
 
 @sensitive_post_parameters("key")
@@ -35,31 +38,56 @@ def welcome(request: UserRequest) -> HttpResponse:
     pasted = PastedKey(request.POST if way == "key" else None, auto_id="pasted-%s")
     server = OwnServer(request.POST if way == "server" else None, auto_id="server-%s")
     form = pasted if pasted.is_bound else server
+    installed = None
     if form.is_valid():
         with errors_on(form):
-            about = provider_named(form.cleaned_data.pop("provider", "compatible"))
-            connect.connect(request.user, about, scope, **form.cleaned_data)
-            messages.success(request, _("The model answered. You are ready to learn."))
-            return redirect("/")
-    context = _local(request) | {
+            typed = form.cleaned_data
+            about = provider_named(typed.pop("provider", "compatible"))
+            if form is pasted or typed["model"]:
+                route = connect.connect(request.user, about, scope, **typed)
+                return _connected(request, route)
+            installed = connect.installed_models(
+                request.user, about, typed["address"], typed["key"]
+            )
+            if installed is None:
+                form.add_error("model", _("No Ollama answers there. Name the model to use."))
+    elif request.user.is_superuser and not way and (found := ollama.local_address()):
+        installed = connect.installed_models(request.user, provider_named("compatible"), found)
+        if installed is not None:
+            server.initial["address"] = found
+    if installed:
+        server.offer(installed)
+    context = _local(request)
+    context |= {
         "pasted": pasted,
         "server": server,
+        "installed": installed,
+        "opens_server": server.is_bound or (installed and not context["job"]),
         "seen": overview(request.user, Source.USER),
         "shares": scope == Source.ORGANIZATION,
     }
     return render(request, "console/connections/welcome.html", context)
 
 
+def _connected(request: UserRequest, route: Route) -> HttpResponse:
+    if pricing.needs_price(route):
+        messages.success(request, _("The model answered."))
+        return redirect(_models_url(request, route.provider) + f"#{route.provider}-price")
+    messages.success(request, _("The model answered. You are ready to learn."))
+    return redirect("/")
+
+
 def models(request: UserRequest, name: str = "", refused: forms.Form | None = None) -> HttpResponse:
     """`refused` is a form of the provider `name`, to show again with what was typed."""
     scope, local = _scope(request), _local(request)
     seen = overview(request.user, scope)
+    may_price = pricing.may_set_price(request.user)
     if refused:  # on a phone, it is far down the page
         next(iter(refused.fields.values())).widget.attrs["autofocus"] = True
 
-    def form(kind: Any, standing: Standing) -> forms.Form:
-        is_refused = isinstance(refused, kind) and standing.about.name == name
-        return refused if refused and is_refused else kind(standing)
+    def form(kind: Any, status: ProviderStatus) -> forms.Form:
+        is_refused = isinstance(refused, kind) and status.about.name == name
+        return refused if refused and is_refused else kind(status)
 
     context = {
         "seen": seen,
@@ -67,8 +95,10 @@ def models(request: UserRequest, name: str = "", refused: forms.Form | None = No
         "shares": connect.widest_scope(request.user) == Source.ORGANIZATION,
         "choice": ChoiceForm(seen),
         "opened": name or request.GET.get("open"),
+        "estimate": ESTIMATE,
         "cards": [
-            (s, form(ProviderForm, s), form(AddressForm, s)) for s in seen.providers.values()
+            (s, form(ProviderForm, s), form(AddressForm, s), may_price and form(PriceForm, s))
+            for s in seen.providers.values()
         ],
     }
     return render(request, "console/connections/models.html", context | local)
@@ -84,17 +114,20 @@ def choose(request: UserRequest) -> HttpResponse:
 @require_POST
 @sensitive_post_parameters("key")
 def save(request: UserRequest, name: str) -> HttpResponse:
-    standing = _standing(request, name)
-    form = ProviderForm(standing, request.POST)
+    status = _status(request, name)
+    form = ProviderForm(status, request.POST)
     if form.is_valid():
         with errors_on(form):
             key, model = form.cleaned_data["key"], form.cleaned_data["model"]
             changed = model if "model" in form.changed_data else None
-            connect.save(request.user, standing.about, _scope(request), key, changed)
+            settings = request.user, status.about, _scope(request), key, changed
             if "test" in request.POST:
-                return check(request, name)
-            messages.success(request, _("The settings are saved."))
+                _say_it_works(request, connect.save_tested(*settings))
+            else:
+                connect.save(*settings)
+                messages.success(request, _("The settings are saved."))
             return _back(request, name)
+        form.add_error(None, _("Nothing was changed."))
     return models(request, name, form)
 
 
@@ -102,12 +135,28 @@ def save(request: UserRequest, name: str) -> HttpResponse:
 def check(request: UserRequest, name: str) -> HttpResponse:
     about = provider_named(name)
     try:
-        route = connect.check(request.user, about, _scope(request))
-        done = _("It works: %(model)s answered.") % {"model": about.short_name(route.model)}
-        messages.success(request, done)
+        _say_it_works(request, connect.check(request.user, about, _scope(request)))
     except AppError as error:
         messages.error(request, error.detail)
     return _back(request, about.name)
+
+
+def _say_it_works(request: UserRequest, route: Route) -> None:
+    model = provider_named(route.provider).short_name(route.model)
+    messages.success(request, _("It works: %(model)s answered.") % {"model": model})
+
+
+@require_POST
+def price(request: UserRequest, name: str) -> HttpResponse:
+    pricing.require_staff(request.user)
+    status = _status(request, name)
+    form = PriceForm(status, request.POST)
+    if not form.is_valid():
+        return models(request, name, form)
+    route = connect.route_in(request.user, status.about, _scope(request))
+    pricing.set_price(request.user, route, **form.cleaned_data)
+    messages.success(request, _("The price is saved."))
+    return _back(request, name)
 
 
 @require_POST
@@ -121,13 +170,13 @@ def remove_key(request: UserRequest, name: str) -> HttpResponse:
 @require_POST
 def address(request: UserRequest, name: str) -> HttpResponse:
     editing.check_allowed(request.user, Source.SITE)
-    standing = _standing(request, name)
-    form = AddressForm(standing, request.POST)
+    status = _status(request, name)
+    form = AddressForm(status, request.POST)
     if form.is_valid():
         with errors_on(form):
             typed = form.cleaned_data
             editing.set_address(
-                request.user, standing.about, typed.get("address", ""), typed["model"]
+                request.user, status.about, typed.get("address", ""), typed["model"]
             )
             messages.success(request, _("The settings are saved."))
             return _back(request, name)
@@ -153,13 +202,17 @@ def _scope(request: UserRequest) -> Source:
     return connect.widest_scope(request.user)
 
 
-def _standing(request: UserRequest, name: str) -> Standing:
+def _status(request: UserRequest, name: str) -> ProviderStatus:
     return overview(request.user, _scope(request)).providers[provider_named(name).name]
 
 
 def _back(request: UserRequest, name: str = "") -> HttpResponse:
+    return redirect(_models_url(request, name))
+
+
+def _models_url(request: UserRequest, name: str) -> str:
     query = {"scope": _scope(request).value} | ({"open": name} if name else {})
-    return redirect(reverse("console:models", query=query))
+    return reverse("console:models", query=query)
 
 
 def _local(request: UserRequest) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from apps.console.usage import charts
 from apps.generations import reports
 from apps.generations.admin import price_form_url
-from apps.generations.models import DailyTotal, Price
+from apps.generations.models import DailyTotal
+from apps.generations.prices import staff_price
 from apps.generations.reports import Totals
 from apps.jobs.models import Job, Status
 from apps.providers import breaker
@@ -72,8 +73,9 @@ def _title(provider: str) -> str:
 
 def _unpriced(rows: QuerySet[DailyTotal]) -> list[tuple[Totals, str]]:
     """Models that run on a shared key and still have no price, with the page that adds one."""
-    rows = rows.filter(metered=True, unpriced__gt=0)
-    rows = rows.exclude(model__in=Price.objects.values("model"))
+    rows = rows.filter(Q(unpriced__gt=0) | Q(price_estimated__gt=0), metered=True)
+    models = rows.values_list("provider", "model").distinct()
+    rows = rows.filter(model__in=[pair[1] for pair in models if not staff_price(*pair)])
     return [(total, price_form_url(total.name)) for total in reports.totals_by(rows, "model")]
 
 

@@ -12,6 +12,7 @@ from apps.core.charts import Bar
 from apps.core.templatetags.ui import dollars
 from apps.generations import reports
 from apps.generations.models import DailyTotal
+from apps.generations.prices import cost_in_words
 from apps.generations.purposes import purpose_label
 from apps.generations.reports import Totals
 
@@ -43,7 +44,7 @@ def charts_of(rows: QuerySet[DailyTotal], days: int) -> Charts | None:
 def spend_by(
     rows: QuerySet[DailyTotal], field: str, label: Callable[[Any], str] = str
 ) -> list[Bar]:
-    """The dearest few, and one bar for all the rest."""
+    """The most expensive few, and one bar for all the rest."""
     groups = reports.totals_by(rows, field)
     bars = [_bar(label(group.name), group) for group in groups[:MAX_BARS]]
     rest = groups[MAX_BARS:]
@@ -51,9 +52,10 @@ def spend_by(
 
 
 def cost_text(total: Totals) -> str:
+    known = cost_in_words(total.cost_usd, total.price_estimated_calls > 0)
     if not total.unpriced_calls:
-        return dollars(total.cost_usd)
-    return f"{dollars(total.cost_usd)} + {dollars(None)}" if total.cost_usd else dollars(None)
+        return known
+    return f"{known} + {dollars(None)}" if total.cost_usd else dollars(None)
 
 
 def spent(rows: QuerySet[DailyTotal]) -> str:
@@ -72,4 +74,5 @@ def _sum(groups: Sequence[Totals]) -> Totals:
     return Totals(
         cost_usd=sum((group.cost_usd for group in groups), Totals().cost_usd),
         unpriced_calls=sum(group.unpriced_calls for group in groups),
+        price_estimated_calls=sum(group.price_estimated_calls for group in groups),
     )

@@ -1,7 +1,5 @@
 """The page on which users see what they have left, and what they have spent."""
 
-from datetime import UTC, datetime, time, timedelta
-
 from django.http import HttpResponse
 from django.shortcuts import render
 
@@ -13,9 +11,8 @@ from apps.generations.models import Generation
 from apps.generations.purposes import purpose_label
 from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
-from apps.quotas.counters import today
 from apps.quotas.models import Meter
-from apps.quotas.refusals import next_reset
+from apps.quotas.refusals import next_monthly_reset, next_reset
 from apps.quotas.usage import usage_of
 
 DAYS = 30
@@ -39,14 +36,14 @@ def usage(request: UserRequest) -> HttpResponse:
 
 
 def allowance(user: User) -> dict[str, object]:
-    """What `ops/allowance.html` draws."""
+    """What `console/allowance.html` draws."""
     meters = [(meter.label, usage_of(user, meter)) for meter in Meter]
-    next_month = (today().replace(day=1) + timedelta(days=31)).replace(day=1)
     return {
         "meters": meters,
         "money": meters[0][1],
         "day_resets": next_reset(),
-        "month_resets": datetime.combine(next_month, time(), UTC),
+        "month_resets": next_monthly_reset(),
+        "has_estimates": reports.month_has_estimates(user.organization_id),
     }
 
 

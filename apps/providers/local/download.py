@@ -4,13 +4,13 @@
 """
 
 import hashlib
-import shutil
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from apps.core import disk
 from apps.core.errors import AppError
 from apps.providers.local.files import size_in_words
 
@@ -72,7 +72,7 @@ def _is_intact(part: Path, size: int, etag: str) -> bool:
 
 
 def _check_room(folder: Path, needed: int) -> None:
-    free = shutil.disk_usage(folder).free
+    free = max(0, disk.space(folder).available)
     if free < needed:
         detail = _("The model needs %(needed)s, and the disk has %(free)s free. Make some room.")
         sizes = {"needed": size_in_words(needed), "free": size_in_words(free)}

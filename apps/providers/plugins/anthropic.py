@@ -7,17 +7,20 @@ from apps.providers import schemas
 from apps.providers.plugins.base import Pieces, Vendor, alternating
 from apps.providers.plugins.wire import ErrorEvent, Reader, Wire
 from apps.providers.types import Finish, Message, Provider, Request, Usage
+from apps.providers.workarounds import Workaround
 
 FINISHES = {
     "max_tokens": Finish.LENGTH,
     "model_context_window_exceeded": Finish.LENGTH,
     "refusal": Finish.REFUSAL,
+    "schema_enforcement_failed": Finish.INVALID,
 }
 STATUSES = {
     "invalid_request_error": 400,
     "authentication_error": 401,
     "billing_error": 402,
     "rate_limit_error": 429,
+    "overloaded_error": 529,
 }
 CACHED = {"cache_control": {"type": "ephemeral"}}
 
@@ -80,7 +83,11 @@ class Anthropic(Vendor):
 
         return Wire(anthropic, anthropic.AsyncAnthropic, open_telemetry=False)
 
-    def stream(self, request: Request) -> Pieces:
+    def workarounds(self, request: Request) -> list[Workaround]:
+        formats = [Workaround("format", ("output_config", "output format", "structured output"))]
+        return [Workaround("thinking", ("thinking",)), *(formats if request.schema else [])]
+
+    def send(self, request: Request, without: frozenset[str]) -> Pieces:
         system = request.system
         messages = [_message(message) for message in alternating(request.messages)]
         body: dict[str, Any] = {
@@ -89,18 +96,18 @@ class Anthropic(Vendor):
             "messages": messages,
             "stream": True,
         }
-        if self.knows(request.route):
+        if self.knows(request.route) and "thinking" not in without:
             body["thinking"] = {"type": "disabled"}
         if request.schema:
             schema = schemas.adapt(request.schema)
-            if schemas.is_closed(schema):
+            if schemas.is_closed(schema) and "format" not in without:
                 body["output_config"] = {"format": {"type": "json_schema", "schema": schema}}
             else:
                 system = schemas.shown_in(system, schema)
         elif len(messages) > 1:
             # Writing to the cache costs extra, so only what comes again is marked: the system
-            # prompt, and a conversation, which the next turn repeats.
-            messages[-1]["content"][-1] |= CACHED
+            # prompt, and a conversation but for its last message, which is only for this turn.
+            messages[-2]["content"][-1] |= CACHED
         if system.strip():
             body["system"] = [{"type": "text", "text": system, **CACHED}]
         return self.client.stream(request.route, "/v1/messages", body, MessagesReader())

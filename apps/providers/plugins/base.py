@@ -4,16 +4,18 @@ import asyncio
 import atexit
 import threading
 from abc import ABC, abstractmethod
-from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterable
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import aclosing, suppress
 from typing import Any
+
+from django.conf import settings
 
 from apps.core import loop
 from apps.providers.errors import Failure, ProviderError
 from apps.providers.hooks import hookimpl
 from apps.providers.types import Message, Provider, Request, Result, Route
-
-Pieces = AsyncGenerator[str | Result, None]
+from apps.providers.workarounds import Pieces as Pieces
+from apps.providers.workarounds import Workaround, negotiate
 
 HEADROOM = 2048  # tokens for a model whose reasoning we do not know how to turn off
 _building = threading.Lock()  # two threads that import the same libraries can deadlock
@@ -28,7 +30,15 @@ class Vendor(ABC):
         """Import the SDK and make the one client that all keys share."""
 
     @abstractmethod
-    def stream(self, request: Request) -> Pieces: ...
+    def send(self, request: Request, without: frozenset[str]) -> Pieces:
+        """Make one request, with the workarounds that `without` names."""
+
+    @abstractmethod
+    def workarounds(self, request: Request) -> list[Workaround]:
+        """What `send` can change if the server refuses this request, in the order to try."""
+
+    def stream(self, request: Request) -> Pieces:
+        return negotiate(request, self.send, self.workarounds(request))
 
     async def ready(self) -> None:
         if self.client is None:
@@ -80,6 +90,12 @@ class Vendor(ABC):
                 if isinstance(piece, Result):
                     return piece
         raise ProviderError(Failure.CUT_OFF, self.about.name)
+
+
+async def signs_of_life(task: asyncio.Future[Any]) -> AsyncIterator[str]:
+    """Empty pieces until the task is done: waiting in line, or for a model to load, is no stall."""
+    while not (await asyncio.wait([task], timeout=settings.PROVIDER_TIMEOUT / 2))[0]:
+        yield ""
 
 
 def close_at_exit(close: Callable[[], Coroutine[Any, Any, None]]) -> None:

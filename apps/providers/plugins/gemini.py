@@ -7,9 +7,10 @@ from typing import Any
 
 from apps.core import loop
 from apps.providers import schemas
-from apps.providers.errors import Failure, ProviderError, failure_of, seconds_to_wait
+from apps.providers.errors import Failure, ProviderError, seconds_to_wait
 from apps.providers.plugins.base import Pieces, Vendor, alternating, close_at_exit
 from apps.providers.types import Finish, Message, Provider, Request, Result, Usage
+from apps.providers.workarounds import Workaround
 
 FINISHES = {"STOP": Finish.STOP, "MAX_TOKENS": Finish.LENGTH}  # any other is a filter's doing
 
@@ -35,6 +36,7 @@ class Gemini(Vendor):
         "https://generativelanguage.googleapis.com",
         key_page="https://aistudio.google.com/apikey",
         key_prefix="AIza",
+        newer_key_prefix="AQ.",
     )
 
     def build_client(self) -> Any:
@@ -61,7 +63,11 @@ class Gemini(Vendor):
             debug_config=client.DebugConfig(client_mode=None),
         )
 
-    def _config(self, request: Request) -> dict[str, Any]:
+    def workarounds(self, request: Request) -> list[Workaround]:
+        formats = [Workaround("format", ("schema", "json mode"))]
+        return [Workaround("thinking", ("thinking",)), *(formats if request.schema else [])]
+
+    def _config(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
         route = request.route
         config: dict[str, Any] = {
             "system_instruction": request.system or None,
@@ -73,14 +79,17 @@ class Gemini(Vendor):
                 "headers": {"x-goog-api-key": route.api_key},
             },
         }
-        if self.knows(request.route):
+        if self.knows(request.route) and "thinking" not in without:
             config["thinking_config"] = {"thinking_level": "MINIMAL"}
-        if request.schema:
+        if request.schema and "format" in without:
+            schema = schemas.adapt(request.schema)
+            config["system_instruction"] = schemas.shown_in(request.system, schema)
+        elif request.schema:
             config["response_mime_type"] = "application/json"
             config["response_json_schema"] = schemas.adapt(request.schema, ("minimum", "maximum"))
         return config
 
-    async def stream(self, request: Request) -> Pieces:
+    async def send(self, request: Request, without: frozenset[str]) -> Pieces:
         import aiohttp
         from google.genai.errors import APIError
 
@@ -91,7 +100,7 @@ class Gemini(Vendor):
             async for chunk in await self.client.aio.models.generate_content_stream(
                 model=request.route.model,
                 contents=[_content(message) for message in alternating(request.messages)],
-                config=self._config(request),
+                config=self._config(request, without),
             ):
                 finish, usage = _finish(chunk) or finish, _usage(chunk.usage_metadata) or usage
                 said.append(_text(chunk))
@@ -144,10 +153,7 @@ def _usage(counts: Any) -> Usage | None:
 
 def _provider_error(error: Any) -> ProviderError:
     words = json.dumps(error.details, default=str)
-    failure = failure_of(error.code or 500, words)
-    # Gemini gives an empty account the same 429 as a rate limit.
-    if "credits are depleted" in words or "enable billing" in words:
-        failure = Failure.NO_CREDIT
     delay = re.search(r'"retryDelay": "([\d.]+)s"', words)
     header = getattr(error.response, "headers", {}).get("Retry-After")
-    return ProviderError(failure, "gemini", seconds_to_wait(delay[1] if delay else header))
+    wait = seconds_to_wait(delay[1] if delay else header)
+    return ProviderError.from_response("gemini", error.code or 500, words, wait)

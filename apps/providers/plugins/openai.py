@@ -2,17 +2,21 @@
 
 from base64 import b64encode
 from collections.abc import Awaitable
+from decimal import Decimal
 from typing import Any, cast
 
 from django.utils.translation import gettext_lazy as _
 
 from apps.providers import schemas
+from apps.providers.context import was_cut
 from apps.providers.hooks import hookimpl
 from apps.providers.plugins.base import Pieces, Vendor, alternating
 from apps.providers.plugins.wire import ErrorEvent, Reader, Wire
 from apps.providers.types import Finish, Message, Provider, Request, Result, Route, Usage
+from apps.providers.workarounds import Workaround
 
 TRANSCRIPTION_MODEL = "gpt-transcribe"
+MAX_REPORTED_COST = 10_000  # dollars a call; more is some other unit, or a fault
 THINK, THOUGHT = "<think>", "</think>"
 FINISHES = {"length": Finish.LENGTH, "content_filter": Finish.REFUSAL}
 # OpenAI tells a recording's format from its file name.
@@ -23,12 +27,22 @@ class ChatReader(Reader):
     refused = False
     _opening: str | None = ""  # held back for as long as it may be thoughts
 
+    def __init__(self, may_be_cut: Request | None = None) -> None:
+        """Pass the request if the server might drop part of it without an error."""
+        self._may_be_cut = may_be_cut
+
+    def result(self, text: str) -> Result:
+        if self._may_be_cut and was_cut(self._may_be_cut, self.usage):
+            self.finish = Finish.PROMPT_CUT
+        return super().result(text)
+
     def read(self, event: dict[str, Any]) -> str | None:
         if error := event.get("error"):
             code = error.get("code") if isinstance(error, dict) else None
             raise ErrorEvent(code if isinstance(code, int) else 500, error)
         if usage := event.get("usage"):
             self.usage = _usage(usage)
+            self.cost_usd = _reported_cost(usage)
         if not (choices := event.get("choices")):
             return None
         delta = choices[0].get("delta") or {}
@@ -38,9 +52,11 @@ class ChatReader(Reader):
             if reason == "error":
                 raise ErrorEvent(500, reason)
             self.finish = Finish.REFUSAL if self.refused else FINISHES.get(reason, Finish.STOP)
-        if (text := delta.get("content") or "") or (self.finish and self._opening):
+        content = delta.get("content") or ""
+        text = content if isinstance(content, str) else _text_of_parts(content)
+        if text or (self.finish and self._opening):
             return self._past_thoughts(text)
-        return "" if delta.get("reasoning_content") or delta.get("reasoning") else None
+        return "" if content or delta.get("reasoning_content") or delta.get("reasoning") else None
 
     def _past_thoughts(self, text: str) -> str:
         """Some servers leave the reasoning, and so the answer, in <think> tags before a reply."""
@@ -54,6 +70,21 @@ class ChatReader(Reader):
             said = "" if THINK.startswith(bare) and not self.finish else held
         self._opening = None if said else held
         return said
+
+
+def _text_of_parts(parts: list[dict[str, Any]]) -> str:
+    """Mistral's reasoning models send a list, with their thoughts in parts of another type."""
+    return "".join(part.get("text") or "" for part in parts if part.get("type") == "text")
+
+
+def _reported_cost(usage: dict[str, Any]) -> Decimal | None:
+    """OpenRouter's. With a vendor's key stored there, `cost` is only OpenRouter's fee."""
+    amounts = [usage.get("cost")]
+    if usage.get("is_byok"):
+        amounts.append((usage.get("cost_details") or {}).get("upstream_inference_cost"))
+    if all(isinstance(each, int | float) and 0 <= each < MAX_REPORTED_COST for each in amounts):
+        return sum((Decimal(str(each)) for each in amounts), Decimal(0))
+    return None
 
 
 def _usage(usage: dict[str, Any]) -> Usage:
@@ -80,35 +111,52 @@ def _message(message: Message) -> dict[str, Any]:
 class ChatCompletions(Vendor):
     constraints: tuple[str, ...] = schemas.RANGES
     shows_schema_to_model = False
+    limit_names = ("max_tokens", "max_completion_tokens")  # the usual one first
 
     def build_client(self) -> Wire:
         import openai
 
         return Wire(openai, openai.AsyncOpenAI)
 
-    def options(self, request: Request) -> dict[str, Any]:
-        return {"max_tokens": self.token_limit(request.route, request.max_tokens)}
+    def workarounds(self, request: Request) -> list[Workaround]:
+        options = ("stream_options", "reasoning_effort", "store")
+        signs, guess = ("response_format", "json", "schema"), self.about.needs_address
+        formats = [Workaround(name, signs, guess) for name in ("json_schema", "json_object")]
+        return [
+            Workaround("limit_name", ("max_completion_tokens",)),
+            *(Workaround(name, (name,)) for name in options),
+            *([] if self.knows(request.route) else [Workaround("headroom", ("max_tokens",))]),
+            *(formats if request.schema else []),
+        ]
 
-    def body(self, request: Request) -> dict[str, Any]:
-        system = request.system
-        body = {
-            "model": self.about.short_name(request.route.model),
-            "stream": True,
+    def options(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
+        limit = self.token_limit(request.route, request.max_tokens)
+        name = self.limit_names["limit_name" in without]
+        return {
+            name: request.max_tokens if "headroom" in without else limit,
             "stream_options": {"include_usage": True},
-            **self.options(request),
         }
+
+    def send(self, request: Request, without: frozenset[str]) -> Pieces:
+        system, options = request.system, self.options(request, without)
+        body = {name: value for name, value in options.items() if name not in without}
         if request.schema:
             schema = schemas.adapt(request.schema, self.constraints)
-            form = {"name": "answer", "schema": schema, "strict": schemas.is_closed(schema)}
-            body["response_format"] = {"type": "json_schema", "json_schema": form}
-            if not self.shows_schema_to_model:
+            if "json_schema" not in without:
+                form = {"name": "answer", "schema": schema, "strict": schemas.is_closed(schema)}
+                body["response_format"] = {"type": "json_schema", "json_schema": form}
+            elif "json_object" not in without:
+                body["response_format"] = {"type": "json_object"}
+            if "json_schema" in without or not self.shows_schema_to_model:
                 system = schemas.shown_in(system, schema)
         opening = [{"role": "system", "content": system}] if system else []
-        return body | {"messages": opening + [_message(m) for m in alternating(request.messages)]}
-
-    def stream(self, request: Request) -> Pieces:
-        body = self.body(request)
-        return self.client.stream(request.route, "/chat/completions", body, ChatReader())
+        body |= {
+            "model": self.about.short_name(request.route.model),
+            "stream": True,
+            "messages": opening + [_message(m) for m in alternating(request.messages)],
+        }
+        reader = ChatReader(None if request.route.base_url == self.about.base_url else request)
+        return self.client.stream(request.route, "/chat/completions", body, reader)
 
 
 class Compatible(ChatCompletions):
@@ -132,12 +180,10 @@ class OpenAI(ChatCompletions):
         key_prefix="sk-proj-",
     )
     shows_schema_to_model = True
+    limit_names = ("max_completion_tokens", "max_tokens")
 
-    def options(self, request: Request) -> dict[str, Any]:
-        options = {
-            "max_completion_tokens": self.token_limit(request.route, request.max_tokens),
-            "store": False,
-        }
+    def options(self, request: Request, without: frozenset[str]) -> dict[str, Any]:
+        options = super().options(request, without) | {"store": False}
         return {**options, "reasoning_effort": "none"} if self.knows(request.route) else options
 
     @hookimpl
@@ -158,7 +204,7 @@ class OpenAI(ChatCompletions):
         with wire.failures(route.provider):
             response = await wire.signed(route.api_key, route.base_url).post(
                 "/audio/transcriptions",
-                body={"model": route.model} | ({"language": language} if language else {}),
+                body={"model": route.model} | ({"languages": [language]} if language else {}),
                 files=[("file", (f"speech.{EXTENSIONS.get(kind, kind)}", audio, mime))],
                 options={"headers": {"Content-Type": "multipart/form-data"}},
                 cast_to=httpx2.Response,

@@ -7,19 +7,22 @@ so bodies are plain dictionaries and events are read from the raw lines.
 import asyncio
 import json
 import logging
+import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Iterator
 from contextlib import contextmanager, suppress
+from decimal import Decimal
 from functools import lru_cache
 from types import ModuleType
 from typing import Any
 
 from apps.providers import stream_batching
-from apps.providers.errors import Failure, ProviderError, failure_of, seconds_to_wait
+from apps.providers.errors import Failure, ProviderError, seconds_to_wait
 from apps.providers.plugins.base import Pieces, close_at_exit
 from apps.providers.types import Finish, Result, Route, Usage
 
 MAX_EVENT_LENGTH = 4 * 1024 * 1024
+MAX_KEEP_ALIVE = 600  # seconds for which comments alone keep a call from timing out
 LAST_EVENT = (b"data: [DONE]", b"data:[DONE]")
 
 
@@ -28,17 +31,30 @@ class Reader(ABC):
 
     finish: Finish | None = None
     usage: Usage | None = None
+    cost_usd: Decimal | None = None
+
+    def payload(self, line: bytes) -> bytes | None:
+        """The JSON of the event on this line, if it has one."""
+        return line[5:] if line.startswith((b"data: {", b"data:{")) else None
+
+    def is_last(self, line: bytes) -> bool:
+        """Whether, after the finish reason, this line ends the stream."""
+        return line.startswith(LAST_EVENT)
 
     @abstractmethod
     def read(self, event: dict[str, Any]) -> str | None:
         """The event's text: empty if the model is thinking, None if it says nothing at all."""
+
+    def result(self, text: str) -> Result:
+        assert self.finish
+        return Result(text, self.finish, self.usage, self.cost_usd)
 
 
 class ErrorEvent(Exception):
     """A failure that a vendor reports inside a stream, after status 200."""
 
     def __init__(self, status: int, error: object) -> None:
-        self.failure = failure_of(status, json.dumps(error))
+        self.status, self.words = status, json.dumps(error)
 
 
 async def _drain(chunks: AsyncIterator[bytes]) -> None:
@@ -89,9 +105,9 @@ class Wire:
         try:
             yield
         except self._sdk.APIStatusError as error:
-            failure = failure_of(error.status_code, str(error.body))
             wait = seconds_to_wait(error.response.headers.get("retry-after"))
-            raise ProviderError(failure, provider, wait) from None
+            words = str(error.body)
+            raise ProviderError.from_response(provider, error.status_code, words, wait) from None
         except self._sdk.APIConnectionError:
             raise ProviderError(Failure.UNREACHABLE, provider) from None
 
@@ -103,7 +119,7 @@ class Wire:
         with self.failures(route.provider):
             response = await client.post(path, body=body, cast_to=httpx2.Response, stream=True)
         said: list[str] = []
-        rest, told = b"", 0
+        rest, told, opened = b"", 0, time.monotonic()
         try:
             if "html" in response.headers.get("content-type", ""):
                 raise ProviderError(Failure.WRONG_ADDRESS, route.provider)
@@ -114,23 +130,25 @@ class Wire:
                 if len(rest) > MAX_EVENT_LENGTH:
                     raise ProviderError(Failure.SERVER_ERROR, route.provider)
                 for line in lines:
-                    is_event = line.startswith((b"data: {", b"data:{"))
-                    if is_event and (text := reader.read(from_json(line[5:]))) is not None:
-                        said.append(text)
+                    if event_json := reader.payload(line):
+                        if (text := reader.read(from_json(event_json))) is not None:
+                            said.append(text)
+                    elif line.startswith(b":") and time.monotonic() < opened + MAX_KEEP_ALIVE:
+                        said.append("")  # a comment, as OpenRouter sends while it waits
                 if news := said[told:]:
                     told = len(said)
                     yield "".join(news)
-                if reader.finish and any(line.startswith(LAST_EVENT) for line in lines):
+                if reader.finish and any(map(reader.is_last, lines)):
                     await _drain(chunks)
                     break
                 if any(news) and not reader.finish:
                     await stream_batching.wait_if_busy()
         except ErrorEvent as event:
             yield "".join(said[told:])  # what came before the error was said, and is billed
-            raise ProviderError(event.failure, route.provider) from None
+            raise ProviderError.from_response(route.provider, event.status, event.words) from None
         except (httpx2.TransportError, self._sdk.APIConnectionError):
             pass  # whether the answer is whole shows in its finish reason
         finally:
             await response.aclose()
         if reader.finish:
-            yield Result("".join(said), reader.finish, reader.usage)
+            yield reader.result("".join(said))

@@ -20,7 +20,9 @@ ROUTES = {
     Access.SUPERUSER: [
         *under("/settings/models", "/local/download /{provider}/address"),
         *under("/api/providers", "/local/download /{provider}/address"),
+        "/api/providers/compatible/models",
     ],
+    Access.STAFF: ["/settings/models/{provider}/price", "/api/providers/{provider}/price"],
 }
 
 
