@@ -1,54 +1,70 @@
-"""The whole numbers up to a hundred, and a thousand, in English, Spanish and German words."""
+"""Whole numbers in words, by the Unicode CLDR's rules."""
 
 import re
+from contextlib import suppress
 from functools import cache
+
+from unicode_rbnf import RbnfEngine
+from unicode_rbnf.engine import RbnfError
 
 from apps.core.text import fold
 
-_SMALL = {
-    "en": "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"
-    " fifteen sixteen seventeen eighteen nineteen",
-    "es": "cero uno dos tres cuatro cinco seis siete ocho nueve diez once doce trece catorce"
-    " quince dieciséis diecisiete dieciocho diecinueve",
-    "de": "null eins zwei drei vier fünf sechs sieben acht neun zehn elf zwölf dreizehn vierzehn"
-    " fünfzehn sechzehn siebzehn achtzehn neunzehn",
-}
-_TENS = {
-    "en": "twenty thirty forty fifty sixty seventy eighty ninety",
-    "es": "veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa",
-    "de": "zwanzig dreißig vierzig fünfzig sechzig siebzig achtzig neunzig",
-}
-_ROUND = {
-    "en": {"a hundred": 100, "one hundred": 100, "a thousand": 1000, "one thousand": 1000},
-    "es": {"cien": 100, "mil": 1000},
-    "de": {"hundert": 100, "einhundert": 100, "tausend": 1000, "eintausend": 1000},
-}
+MAX_DIGITS = 12
 
 
 def spelled_out(text: str, lang: str) -> int | None:
-    return _values(lang).get(_key(text)) if lang in _SMALL else None
+    """The value of one of `number_words`, in any case and with or without accents and hyphens."""
+    return _values(lang).get(_key(text))
+
+
+def number_words(lang: str) -> dict[str, int]:
+    """The numbers up to a hundred, and a thousand, as they are said in counting."""
+    engine = _engine(lang)
+    if not engine:
+        return {}
+    counted = {engine.format_number(n).text.replace("-", " "): n for n in (*range(101), 1000)}
+    return {form: n for text, n in counted.items() for form in _with_short_forms(text, n, lang)}
+
+
+def spoken_forms(number: int, lang: str) -> set[str]:
+    """Each way to say it: cardinal, ordinal and year, in every gender and case. Latin has none."""
+    engine = _engine(lang)
+    if not engine or number >= 10**MAX_DIGITS:
+        return set()
+    forms = set()
+    for name, rules in engine.rulesets.items():
+        if name.startswith("spellout") and not rules.is_private:
+            with suppress(RbnfError, ValueError):  # not every set of rules covers every number
+                forms.add(engine.format_number(number, ruleset_names=[name]).text)
+    return {short for form in forms for short in _with_short_forms(form, number, lang)}
+
+
+def _with_short_forms(text: str, number: int, lang: str) -> list[str]:
+    """With "a hundred" for "one hundred", "hundert" for "einhundert", and the like."""
+    digits = str(number)
+    if digits[0] != "1" or len(digits) % 3 == 2 or number < 100:
+        return [text]
+    rests = [text.removeprefix(one).strip() for one in _ones(lang) if text.startswith(one)]
+    if not rests:
+        return [text]
+    rest = min(rests, key=len)
+    return [text, f"a {rest}" if lang == "en" else rest]
+
+
+@cache
+def _ones(lang: str) -> set[str]:
+    return spoken_forms(1, lang)
+
+
+@cache
+def _engine(lang: str) -> RbnfEngine | None:
+    is_known = lang in RbnfEngine.get_supported_languages()
+    return RbnfEngine.for_language(lang) if is_known else None
 
 
 @cache
 def _values(lang: str) -> dict[str, int]:
     return {_key(word): value for word, value in number_words(lang).items()}
-
-
-def number_words(lang: str) -> dict[str, int]:
-    small = _SMALL[lang].split()
-    values = {word: value for value, word in enumerate(small)} | _ROUND[lang]
-    for tens, word in enumerate(_TENS[lang].split(), start=2):
-        values[word] = 10 * tens
-        values |= {_joined(word, small[ones], lang): 10 * tens + ones for ones in range(1, 10)}
-    return values
-
-
-def _joined(tens: str, ones: str, lang: str) -> str:
-    if lang == "de":
-        return f"{'ein' if ones == 'eins' else ones}und{tens}"
-    if lang == "es":
-        return f"veinti{ones}" if tens == "veinte" else f"{tens} y {ones}"
-    return f"{tens} {ones}"
 
 
 def _key(text: str) -> str:

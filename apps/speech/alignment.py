@@ -5,11 +5,12 @@ import unicodedata
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from enum import StrEnum
+from functools import lru_cache
 from itertools import groupby, product
 
-from apps.core.number_words import spelled_out
 from apps.core.text import strip_accents
 from apps.grading.equivalence.notation import plain
+from apps.speech.numerals import NUMERAL, SIGN, Reading, readings_of
 
 _STRESS_MARKS = re.compile("[\u0300-\u0302]")
 
@@ -19,15 +20,16 @@ MIN_LIKENESS_OF_RUN = 0.9
 NEAR_CREDIT = 0.69  # below the pass mark, so that near misses alone never pass
 EXTRA_WEIGHT = 0.5
 MAX_HEARD = 120
+MAX_WORDS_OF_NUMBER = 14
 
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff][\u0e31\u0e34-\u0e4e]*)")
 _SOUNDS = re.compile(r"sch|ch|sh|th|ph|ll|rr|qu|ng|e[aeiu]|a[iu]|o[ou]|ie|äu|.")
 # Spellings that sound alike, between which a recogniser can only guess.
 _ALIKE = {
     "es": ((r"(?<!c)h", ""), ("v", "b"), ("ll", "y"), (r"z|c(?=[ei])", "s")),
-    "de": (("ph", "f"), (r"(\w)\1", r"\1")),
+    "de": (("ph", "f"), (r"([^\W\d])\1", r"\1")),
 }
-# How many words of the phrase and of the transcript are paired: "ice cream", "treinta y dos".
+# How many words of the phrase and of the transcript are paired: "ice cream", "icecream".
 _SPANS = ((1, 1), (1, 0), (0, 1), (2, 1), (1, 2), (3, 1), (1, 3))
 
 
@@ -52,7 +54,15 @@ class Word:
 
 
 def words_of(text: str) -> list[str]:
-    text = _UNSPACED.sub(r" \1 ", plain(text))
+    pieces = re.split(
+        rf"(?<![^\W_])({NUMERAL.pattern})(?![^\W_])", _UNSPACED.sub(r" \1 ", plain(text))
+    )
+    return [
+        word for at, piece in enumerate(pieces) for word in ([piece] if at % 2 else _split(piece))
+    ]
+
+
+def _split(text: str) -> list[str]:
     runs = groupby(text, lambda sign: unicodedata.category(sign)[0] in "LMN" or sign == "'")
     found = ("".join(run).strip("'") for is_word, run in runs if is_word)
     return [word for word in found if word]
@@ -65,10 +75,11 @@ def align(phrase: str, transcript: str, lang: str) -> list[Word]:
     best: dict[tuple[int, int], tuple[float, list[Word]]] = {(0, 0): (0, [])}
     for i, j in product(range(len(said) + 1), range(len(heard) + 1)):
         earned, words = best.pop((i, j))
-        for a, b in _SPANS:
+        numbers = _same_numbers(said[i:], heard[j:], lang)
+        for a, b in (*_SPANS, *sorted(numbers)):
             if i + a > len(said) or j + b > len(heard):
                 continue
-            meant, got = keys[0][i, a], keys[1][j, b]
+            meant, got = ("#", "#") if (a, b) in numbers else (keys[0][i, a], keys[1][j, b])
             if a + b > 2 and _likeness(meant, got) < MIN_LIKENESS_OF_RUN:
                 continue
             word = _paired(" ".join(said[i : i + a]), " ".join(heard[j : j + b]), meant, got)
@@ -100,6 +111,47 @@ def missed_sounds(words: list[Word]) -> list[str]:
     return list(dict.fromkeys(missed))
 
 
+def _same_numbers(said: list[str], heard: list[str], lang: str) -> set[tuple[int, int]]:
+    """The spans at the start of both that are one number, in digits on at least one side."""
+    if not said or not heard:
+        return set()
+    spans = {(count, 1) for count in _words_spoken_for(heard[0], said, lang)}
+    spans |= {(1, count) for count in _words_spoken_for(said[0], heard, lang)}
+    if set(_keyed_readings(said[0], lang)) & set(_keyed_readings(heard[0], lang)):
+        spans.add((1, 1))  # 3:30 and 3.30
+    return spans
+
+
+def _words_spoken_for(numeral: str, words: list[str], lang: str) -> set[int]:
+    """How many of the first words may be the numeral, read aloud."""
+    counts = set()
+    for reading in _keyed_readings(numeral, lang):
+        ends = {0}
+        for forms in reading:
+            if forms is SIGN:
+                ends |= {end + 1 for end in ends if end < len(words)}
+                continue
+            ends = {
+                end
+                for start in ends
+                for end in range(start + 1, min(start + MAX_WORDS_OF_NUMBER, len(words)) + 1)
+                if _key("".join(words[start:end]), lang) in forms
+            }
+        counts |= ends
+    return counts
+
+
+@lru_cache(maxsize=1024)
+def _keyed_readings(word: str, lang: str) -> list[Reading]:
+    return [
+        tuple(
+            forms and frozenset(_key("".join(_split(plain(form))), lang) for form in forms)
+            for forms in reading
+        )
+        for reading in readings_of(word, lang)
+    ]
+
+
 def _is_swap(word: Word) -> bool:
     return word.status == Status.MISSED and bool(word.heard)
 
@@ -116,7 +168,7 @@ def _paired(word: str, heard: str, meant: str, got: str) -> Word:
 
 
 def _likeness(meant: str, got: str) -> float:
-    if meant.isdigit() or got.isdigit():
+    if any(map(str.isdigit, meant + got)):
         return meant == got
     return SequenceMatcher(None, meant, got).ratio() if set(meant) & set(got) else 0
 
@@ -126,11 +178,10 @@ def _keys(words: list[str], lang: str) -> dict[tuple[int, int], str]:
     return {(at, count): _key(" ".join(words[at : at + count]), lang) for at, count in spans}
 
 
+@lru_cache(maxsize=4096)
 def _key(text: str, lang: str) -> str:
-    if (number := spelled_out(text, lang)) is not None:
-        return str(number)
     text = re.sub("[ ']", "", _bare(text))
-    for spelling, sound in () if text.isdigit() else _ALIKE.get(lang, ()):
+    for spelling, sound in _ALIKE.get(lang, ()):
         text = re.sub(spelling, sound, text)
     return text
 

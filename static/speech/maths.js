@@ -37,6 +37,7 @@ const WORDS = {
   _: ["sub", "sub", "Index"],
   "‾": ["with a bar", "con barra", "überstrichen"],
   "…‾": ["repeating", "periódico", "Periode"],
+  "[point]": ["point", "coma", "Komma"],
   "(k)": ["choose", "sobre", "über"],
   "[from]": ["from", "desde", "von"],
   "[to]": ["to", "hasta", "bis"],
@@ -99,6 +100,7 @@ export function spokenMaths(math, lang) {
 
   return say(math)
     .replace(/(\d) ([.,]) (?=\d)/g, "$1$2")
+    .replace(/(\d) ?[.,] ,/g, `$1 ${word("[point]")},`) // before a repeating decimal
     .replace(/\s*,[\s,]*(?=\s|$)/g, ",")
     .replace(/,$/, "");
 }

@@ -2,7 +2,7 @@
 
 import { spokenMaths } from "./maths.js";
 
-const UNSPOKEN = `a[href$="#cited"], [data-unspoken], [hidden], [aria-hidden="true"],
+const UNSPOKEN = `.citation, [data-unspoken], [hidden], [aria-hidden="true"],
   button, pre, audio, script, style, template`;
 const BLOCK = "p, div, li, tr, br, h1, h2, h3, h4, h5, h6, blockquote, dt, dd, figure";
 const EMOJI = /[\p{Emoji_Presentation}\u{fe0f}\u{200d}]/gu;

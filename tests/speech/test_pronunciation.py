@@ -1,11 +1,5 @@
-import io
-import shutil
-import subprocess
-import wave
 from decimal import Decimal
-from importlib.util import find_spec
 
-import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
@@ -14,30 +8,12 @@ from apps.projects.models import Project
 from apps.providers.models import Connection
 from apps.quotas.limits import quota_of
 from apps.quotas.models import Reservation
-from tests.fixtures.browser import assert_accessible, need
+from tests.fixtures.browser import assert_accessible
 from tests.fixtures.people import api_as, site_as
+from tests.speech.sounds import noise, spoken
 
 PHRASE = "Buenos días, ¿cómo estás?"
 SUGGESTION = {"phrase": "El perro corre", "translation": "The dog runs", "tip": "Roll the rr."}
-
-
-def noise(seconds=2, loudness=3000):
-    samples = np.random.default_rng(1).normal(0, loudness, int(seconds * 8000))
-    file = io.BytesIO()
-    with wave.open(file, "wb") as wav:
-        wav.setparams((1, 2, 8000, 0, "NONE", ""))
-        wav.writeframes(samples.astype(np.int16).tobytes())
-    return file.getvalue()
-
-
-def spoken(text, lang):
-    program = need(shutil.which("espeak-ng"), "No espeak-ng on the PATH.")
-    return subprocess.check_output([program, "-v", lang, "-s", "140", "--stdout", text])
-
-
-@pytest.fixture
-def spanish(user):
-    return Project.objects.create(owner=user, topic="Spanish for travel", learning_language="es")
 
 
 @pytest.fixture
@@ -47,17 +23,6 @@ def say(api, spanish):
         return client.post(f"/api/projects/{spanish.pk}/pronunciation", body, format="multipart")
 
     return post
-
-
-@pytest.fixture
-def whisper(settings):
-    need(find_spec("faster_whisper"), "The extra `speech` is not installed.")
-    settings.SPEECH_MODEL = "tiny"
-
-
-@pytest.fixture
-def no_whisper(monkeypatch):
-    monkeypatch.setattr("apps.providers.speech.files.find_spec", lambda name: None)
 
 
 @pytest.mark.parametrize(
