@@ -69,13 +69,15 @@ def readings_of(word: str, lang: str) -> list[Reading]:
     if len(numbers) == 1 or _GROUPED.fullmatch(digits):
         forms = _forms("".join(numbers), lang)
         readings.append((forms | {form + suffix for form in forms},))  # 3rd, 3pm
+    if digits.isdigit() and len(digits) in (3, 4):  # "three thirty" is also written 330
+        readings.append((_forms(digits[:-2], lang), _forms(digits[-2:], lang)))
     if len(numbers) == 2:
-        first, second = (_forms(number, lang) for number in numbers)
-        readings.append((first, SIGN, second))
-        if times := _clock_forms(numbers[0], numbers[1], lang):
+        first, second = numbers
+        readings.append((_forms(first, lang), SIGN, _forms(second, lang)))
+        if times := _clock_forms(first, second, lang):
             readings.append((times,))
-        if numbers[1] == "00":
-            readings.append((first,))
+        if second == "00":
+            readings.append((_forms(first, lang),))
     signs = 2 if "%" in word else int(suffix == "h" or any(sign in word for sign in "$€£°"))
     return [(*reading, *[SIGN] * signs) for reading in readings]  # % may be "por ciento"
 
@@ -83,7 +85,8 @@ def readings_of(word: str, lang: str) -> list[Reading]:
 def _forms(digits: str, lang: str) -> frozenset[str]:
     names = _digit_names(lang)
     one_by_one = " ".join(names.get(digit, digit) for digit in digits)
-    return frozenset({digits, one_by_one, *spoken_forms(int(digits), lang)})
+    whole = spoken_forms(int(digits), lang) if digits != "00" else ()  # 200 is not "two zero"
+    return frozenset({digits, one_by_one, *whole})
 
 
 @cache

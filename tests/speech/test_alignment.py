@@ -73,6 +73,7 @@ de | im Jahr neunzehnhundertneunzig | im Jahr 1990
 de | am dritten Mai | am 3. Mai
 en | the twenty-first of May | the 21st of May
 en | at three thirty | at 3:30
+en | at three thirty | at 330
 en | at half past three | at 3.30
 en | at ten to four | at 3:50
 en | at seven o'clock | at 7:00
