@@ -1,12 +1,14 @@
 // Whatever is wider than its text scrolls, shows that it does, and can be reached by keyboard.
 
+const SCROLLERS = ".math, pre, table, .figure-frame";
+
 const roots = new ResizeObserver((entries) => {
   const changes = [];
   for (const { target } of entries) {
     if (!target.isConnected) roots.unobserve(target);
     const width = target.clientWidth || target.parentElement?.clientWidth; // an inline element has none
     if (!width) continue;
-    for (const node of target.querySelectorAll(".math, pre, table")) {
+    for (const node of target.querySelectorAll(SCROLLERS)) {
       const isWide = node.scrollWidth > Math.min(node.clientWidth, width) + 2;
       if (isWide !== node.classList.contains("wide")) changes.push([node, isWide]);
     }
@@ -22,7 +24,7 @@ function mark(node, isWide) {
 }
 
 export function watchOverflow(element) {
-  if (!element.querySelector(".math, pre, table")) return;
+  if (!element.querySelector(SCROLLERS)) return;
   roots.unobserve(element); // observing it anew measures it even if its size is the same
   roots.observe(element);
 }
