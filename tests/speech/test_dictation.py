@@ -18,7 +18,7 @@ def dictate(api):
 def test_a_recording_is_transcribed_metered_and_not_kept(dictate, provider, settings):
     provider.hears("Guten Tag")
     assert dictate(noise(seconds=45), language="de-AT").json() == {"text": "Guten Tag"}
-    assert provider.requests[0].body["language"] == "de"
+    assert provider.requests[0].body["languages[]"] == "de"
     assert Generation.objects.get().cost_usd > 0
     assert Reservation.objects.values_list("meter", "state").get() == ("turns", "kept")
     assert not list(settings.DATA_DIR.rglob("voice*"))
@@ -27,7 +27,7 @@ def test_a_recording_is_transcribed_metered_and_not_kept(dictate, provider, sett
 def test_without_a_language_the_recogniser_detects_it(dictate, provider):
     provider.hears("Hola")
     assert dictate(noise()).json() == {"text": "Hola"}
-    assert "language" not in provider.requests[0].body
+    assert "languages[]" not in provider.requests[0].body
 
 
 def test_silence_is_free(dictate, provider):

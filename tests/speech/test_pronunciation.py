@@ -60,7 +60,7 @@ def test_openai_is_paid_by_the_second_and_gets_no_hint(say, provider, settings):
     result = say(noise(seconds=4)).json()
     assert result["matches"] and result["missed_sounds"] == ["s"]
     [asked] = provider.requests
-    assert asked.body == {"model": "gpt-transcribe", "language": "es", "filename": "speech.wav"}
+    assert asked.body == {"model": "gpt-transcribe", "languages[]": "es", "filename": "speech.wav"}
     assert Generation.objects.get().cost_usd == Decimal("0.27") * 4 / 3600
     assert Reservation.objects.values_list("meter", "state").get() == ("turns", "kept")
     assert not list(settings.DATA_DIR.rglob("voice*"))
