@@ -6,7 +6,7 @@ from datetime import UTC, date
 from decimal import Decimal
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -23,6 +23,17 @@ from apps.quotas.refusals import BudgetHeld
 
 _BILLIONTH = Decimal("1e-9")
 # Every turn runs these twice, and the ORM takes longer to build them than the database to run them.
+_OPEN = """
+    INSERT INTO generations_generation (
+        user_id, organization_id, reservation_id, job_id, holder, purpose, provider, model, metered,
+        held, input_tokens, created_at, status, finish, error_code, error_message, estimated,
+        output_tokens, cache_read_tokens, cache_write_tokens, reasoning_tokens)
+    VALUES (
+        %(user_id)s, %(organization_id)s, %(reservation_id)s, %(job_id)s, %(holder)s, %(purpose)s,
+        %(provider)s, %(model)s, %(metered)s, %(held)s, %(input_tokens)s, %(created_at)s,
+        'pending', '', '', '', FALSE, 0, 0, 0, 0)
+    RETURNING id
+"""
 _CLOSE = """
     UPDATE generations_generation SET
         status = %(status)s, finish = %(finish)s, latency_ms = %(latency_ms)s,
@@ -80,8 +91,7 @@ def open_row(
                 row.organization_id, _day(row), most_cost or Decimal(0), action.limits.budget
             )
         if row.held or not needs_money:
-            row.save()
-            return row
+            return _insert(row)
     raise BudgetHeld  # outside the block, so that a caller's transaction can go on
 
 
@@ -114,8 +124,7 @@ def close_row(row: Generation, outcome: Outcome) -> None:
 
 @transaction.atomic
 def record_cache_hit(action: Action, purpose: str) -> Generation:
-    row = _row(action, purpose, "cache", "cached", metered=False)
-    row.save()
+    row = _insert(_row(action, purpose, "cache", "cached", metered=False))
     close_row(row, Outcome(Usage(), Decimal(0), "stop"))
     return row
 
@@ -150,6 +159,13 @@ def _row(action: Action, purpose: str, provider: str, model: str, metered: bool)
         model=model,
         metered=metered,
     )
+
+
+def _insert(row: Generation) -> Generation:
+    values = {name: value for name, value in vars(row).items() if f"%({name})s" in _OPEN}
+    values["created_at"] = connection.ops.adapt_datetimefield_value(row.created_at)
+    [(row.pk,)] = counters.rows(_OPEN, values)
+    return row
 
 
 def _day(row: Generation) -> date:

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import InterfaceError, OperationalError
-from django.db.models import F
+from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -49,7 +49,7 @@ def run_job(job_id: int) -> None:
 def _claim(job_id: int) -> Run | None:
     now = timezone.now()
     due = due_jobs(now).filter(pk=job_id)
-    claimed = due.exclude(owner__in=_owners_who_must_wait()).update(
+    claimed = due.exclude(_must_wait()).update(
         status=Status.RUNNING,
         attempts=F("attempts") + 1,
         holder=this_process(),
@@ -64,16 +64,23 @@ def _claim(job_id: int) -> Run | None:
     return None
 
 
-def _owners_who_must_wait() -> set[int]:
-    """The last free thread is kept for somebody who has nothing running."""
-    busy = list(running)
-    return {run.user.pk for run in busy} if len(busy) >= settings.WORKER_THREADS - 1 else set()
+def _must_wait() -> Q:
+    """The last free thread is kept for somebody who has nothing running.
+
+    Parts are short and then give way, so they do not keep their owner's other jobs waiting.
+    """
+    busy = [run.job for run in running.copy()]
+    if len(busy) < settings.WORKER_THREADS - 1:
+        return Q(pk__in=[])
+    with_a_whole_job = {job.owner_id for job in busy if job.parent_id is None}
+    with_anything = {job.owner_id for job in busy}
+    return Q(owner__in=with_a_whole_job) | Q(owner__in=with_anything, parent__isnull=False)
 
 
 def _wake_next() -> None:
     """Queue the oldest jobs that were passed over and may run now."""
     passed_over = due_jobs(timezone.now()).exclude(not_before=None)
-    allowed = passed_over.exclude(owner__in=_owners_who_must_wait()).order_by("pk")
+    allowed = passed_over.exclude(_must_wait()).order_by("pk")
     for job_id in allowed.values_list("pk", flat=True)[: settings.WORKER_THREADS]:
         queue.send(job_id)
 

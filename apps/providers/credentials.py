@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -41,6 +40,11 @@ class Setting(NamedTuple):
 
 # The rows that bear on one user, by whose they are and for which provider.
 Stored = dict[tuple[Source, str], Connection]
+# Every turn runs this, and the ORM takes longer to build it than the database to run it.
+_VISIBLE = """
+    SELECT * FROM providers_connection
+    WHERE user_id = %s OR organization_id = %s OR (user_id IS NULL AND organization_id IS NULL)
+"""
 
 
 @dataclass(frozen=True)
@@ -70,17 +74,8 @@ def pays_for(about: Provider, key: Source, who: Source) -> bool:
 
 
 def stored_for(user: User | None) -> Stored:
-    rows = _connections(user)
-    return {(_level(row), row.provider): row for row in rows}
-
-
-def _connections(user: User | None) -> QuerySet[Connection]:
-    visible = Q(user=None, organization=None)
-    if user:
-        visible |= Q(user=user.pk)
-    if user and user.organization_id:
-        visible |= Q(organization=user.organization_id)
-    return Connection.objects.filter(visible)
+    whose = [user.pk, user.organization_id] if user else [None, None]
+    return {(_level(row), row.provider): row for row in Connection.objects.raw(_VISIBLE, whose)}
 
 
 def seen_by(scope: Source, stored: Stored) -> Stored:

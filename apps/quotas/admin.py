@@ -10,7 +10,7 @@ from apps.accounts.models import Organization
 from apps.core.admin_base import StaffAdmin
 from apps.core.templatetags.ui import dollars
 from apps.quotas import counters
-from apps.quotas.limits import limits_of
+from apps.quotas.limits import limit_of
 from apps.quotas.models import DEFAULT_PLAN, Counter, Meter, Plan, Quota
 
 LIMITS = [
@@ -75,16 +75,16 @@ class QuotaAdmin(StaffAdmin):
 
     @admin.display(description=_("spent this month"), ordering="money_used")
     def spent(self, quota: Any) -> str:
-        budget = limits_of(quota, Meter.TURNS).budget
+        budget = limit_of(quota, "monthly_budget")
         return f"{dollars(counters.to_dollars(quota.money_used))} / {dollars(budget)}"
 
     @admin.display(description=_("tutor turns this month"), ordering="turns_used")
     def turns(self, quota: Any) -> str:
-        return f"{quota.turns_used or 0} / {limits_of(quota, Meter.TURNS).monthly}"
+        return f"{quota.turns_used or 0} / {limit_of(quota, 'monthly_turns')}"
 
     @admin.display(description=_("generations this month"), ordering="generations_used")
     def generations(self, quota: Any) -> str:
-        return f"{quota.generations_used or 0} / {limits_of(quota, Meter.GENERATIONS).monthly}"
+        return f"{quota.generations_used or 0} / {limit_of(quota, 'monthly_generations')}"
 
 
 def _this_month(meter: str) -> Subquery:

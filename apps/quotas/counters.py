@@ -7,13 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date
 from decimal import ROUND_CEILING, Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import connection
 from django.utils import timezone
 
 from apps.core.database import execute
-from apps.quotas.models import Counter
 
 MONEY = "money"
 _BILLION = 10**9
@@ -47,6 +46,11 @@ class Key:
 
     def __str__(self) -> str:
         return f"{self.organization_id}:{self.meter}:{self.period}:{self.member_id or ''}"
+
+
+class Count(NamedTuple):
+    used: int = 0
+    held: int = 0
 
 
 def today() -> date:
@@ -92,7 +96,7 @@ def take_one_of_each(limits: Mapping[Key, int | None]) -> list[Key]:
     return [key for key in limits if str(key) not in taken]
 
 
-def rows(sql: str, params: Sequence[Any]) -> list[tuple[Any, ...]]:
+def rows(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall()
@@ -102,6 +106,8 @@ def adjust(key: Key, used: int = 0, held: int = 0) -> None:
     execute(_ADJUST, {"key": str(key), "used": used, "held": held})
 
 
-def read(*keys: Key) -> list[Counter]:
-    found = Counter.objects.in_bulk([str(key) for key in keys])
-    return [found.get(str(key)) or Counter() for key in keys]
+def read(*keys: Key) -> list[Count]:
+    marks = ", ".join(["%s"] * len(keys))
+    sql = f"SELECT key, used, held FROM quotas_counter WHERE key IN ({marks})"
+    found = {key: Count(used, held) for key, used, held in rows(sql, [str(key) for key in keys])}
+    return [found.get(str(key), Count()) for key in keys]

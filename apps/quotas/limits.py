@@ -5,12 +5,23 @@ from decimal import Decimal
 from typing import Any
 
 from django.conf import settings
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import Organization, User
 from apps.core.errors import AppError, Forbidden
+from apps.quotas.counters import rows
 from apps.quotas.models import Meter, Plan, Quota
+
+# Every turn runs this, and the ORM takes longer to build it than the database to run it.
+_IN_FORCE = """
+    SELECT
+        coalesce(q.daily_{meter}, p.daily_{meter}), coalesce(q.monthly_{meter}, p.monthly_{meter}),
+        q.member_{meter}, o.member_{meter}, coalesce(q.monthly_budget, p.monthly_budget)
+    FROM quotas_quota q
+    JOIN quotas_plan p ON p.slug = q.plan_id
+    JOIN accounts_organization o ON o.id = q.organization_id
+    WHERE q.organization_id = %s
+"""
 
 
 @dataclass(frozen=True)
@@ -30,32 +41,23 @@ def limits_for(user: User, meter: str) -> Limits:
         raise Forbidden(
             "no_organization", _("Your account is in no organization. Ask the staff to add it.")
         )
-    return limits_of(quota_of(user.organization_id), meter)
+    for daily, monthly, staffs_cap, owners_cap, budget in rows(
+        _IN_FORCE.format(meter=Meter(meter)), [user.organization_id]
+    ):
+        caps = [cap for cap in (staffs_cap, owners_cap) if cap is not None]
+        return Limits(daily, monthly, min(caps, default=None), Decimal(str(budget)))
+    quota_of(user.organization_id)  # an organization has no row until its first call
+    return limits_for(user, meter)
 
 
 def quota_of(organization_id: int) -> Quota:
-    for quota in _stored_quota(organization_id):
-        return quota
-    return Quota.objects.get_or_create(organization_id=organization_id)[0]
+    return Quota.objects.select_related("plan").get_or_create(organization_id=organization_id)[0]
 
 
-def _stored_quota(organization_id: int) -> QuerySet[Quota]:
-    return Quota.objects.select_related("plan", "organization").filter(pk=organization_id)
-
-
-def limits_of(quota: Quota, meter: str) -> Limits:
-    def in_force(name: str) -> Any:
-        override = getattr(quota, name)
-        return getattr(quota.plan, name) if override is None else override
-
-    # Staff's cap and the owner's.
-    caps = (getattr(whose, f"member_{meter}") for whose in (quota, quota.organization))
-    return Limits(
-        daily=in_force(f"daily_{Meter(meter)}"),
-        monthly=in_force(f"monthly_{meter}"),
-        member=min((cap for cap in caps if cap is not None), default=None),
-        budget=in_force("monthly_budget"),
-    )
+def limit_of(quota: Quota, name: str) -> Any:
+    """The organization's exception, or else its plan's limit."""
+    override = getattr(quota, name)
+    return getattr(quota.plan, name) if override is None else override
 
 
 def put_on_plan(organization: Organization, slug: str) -> None:

@@ -111,3 +111,17 @@ def test_the_last_thread_is_kept_for_somebody_else(
     run_jobs()
     assert order == ["otto", "long", "ana"]
     assert set(Job.objects.values_list("attempts", flat=True)) == {1}
+
+
+def test_a_job_in_parts_lets_its_owners_other_job_through(job, user, monkeypatch, settings, after):
+    settings.WORKER_THREADS, seen = 2, []
+    monkeypatch.setitem(KINDS, "note", Kind("Short", lambda run: None))
+
+    def part(run):
+        short = lifecycle.submit(user, "note", {})
+        run_job(short.pk)
+        seen.append(Job.objects.get(pk=short.pk).status)
+
+    monkeypatch.setitem(KINDS, "part", Kind("Part", part))
+    after(0)
+    assert seen == ["completed"] * 5

@@ -77,7 +77,9 @@ def _connected(request: UserRequest, route: Route) -> HttpResponse:
     return redirect("/")
 
 
-def models(request: UserRequest, name: str = "", refused: forms.Form | None = None) -> HttpResponse:
+def models(
+    request: UserRequest, name: str = "", refused: forms.BaseForm | None = None
+) -> HttpResponse:
     """`refused` is a form of the provider `name`, to show again with what was typed."""
     scope, local = _scope(request), _local(request)
     seen = overview(request.user, scope)
@@ -85,7 +87,7 @@ def models(request: UserRequest, name: str = "", refused: forms.Form | None = No
     if refused:  # on a phone, it is far down the page
         next(iter(refused.fields.values())).widget.attrs["autofocus"] = True
 
-    def form(kind: Any, status: ProviderStatus) -> forms.Form:
+    def form(kind: Any, status: ProviderStatus) -> forms.BaseForm:
         is_refused = isinstance(refused, kind) and status.about.name == name
         return refused if refused and is_refused else kind(status)
 
