@@ -6,14 +6,16 @@ from apps.accounts.api_base import ApiView
 from apps.core.choices import current_language
 from apps.core.deletion import delete_with_retry
 from apps.projects import profile
-from apps.projects.models import Project
+from apps.projects.editing import update_project
+from apps.projects.models import Project, Subtopic
 from apps.projects.serializers import (
     NoteSerializer,
     ProfileSerializer,
     ProjectSerializer,
+    SubtopicSerializer,
     SyllabusSerializer,
 )
-from apps.projects.syllabus import replace_syllabus
+from apps.projects.syllabus import change_subtopic, remove_subtopic, replace_syllabus
 
 
 class ProjectView(ApiView):
@@ -42,8 +44,9 @@ class ProjectDetail(ProjectView):
         return Response(ProjectSerializer(self.get_object()).data)
 
     def patch(self, request: Request, project_id: int) -> Response:
-        project = self.get_object()
-        ProjectSerializer().update(project, self.valid(ProjectSerializer, partial=True))
+        project = update_project(
+            self.get_object().pk, **self.valid(ProjectSerializer, partial=True)
+        )
         return Response(ProjectSerializer(project).data)
 
     def delete(self, request: Request, project_id: int) -> Response:
@@ -61,6 +64,24 @@ class Syllabus(ProjectView):
         project = self.get_object()
         replace_syllabus(project, self.valid(SyllabusSerializer)["titles"])
         return Response(SyllabusSerializer(project).data)
+
+
+class SubtopicDetail(ApiView):
+    queryset = Subtopic.objects.all()
+    serializer_class = SubtopicSerializer
+    owner_field = "project__owner"
+    lookup_url_kwarg = "subtopic_id"
+
+    def patch(self, request: Request, subtopic_id: int) -> Response:
+        """Rename it, or move it to a `position` in the syllabus, counted from 0."""
+        subtopic = self.get_object()
+        change_subtopic(subtopic, **self.valid(SubtopicSerializer, partial=True))
+        return Response(SubtopicSerializer(subtopic).data)
+
+    def delete(self, request: Request, subtopic_id: int) -> Response:
+        """Take it out of the syllabus. Its cards and its record stay."""
+        remove_subtopic(self.get_object())
+        return Response(status=204)
 
 
 class Notes(ProjectView):

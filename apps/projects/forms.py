@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from apps.core.forms import DateInput, ScaleField
-from apps.projects.models import Project
+from apps.projects.models import TITLE_LENGTH, Project
 from apps.projects.profile import STATEMENTS
 
 
@@ -19,10 +19,12 @@ class ProjectForm(forms.ModelForm[Project]):
             "learning_language",
             "target_date",
             "daily_minutes",
+            "tutor_note",
         )
         widgets = {
             "goal": forms.Textarea({"rows": 2}),
             "current_problem": forms.Textarea({"rows": 2}),
+            "tutor_note": forms.Textarea({"rows": 2}),
             "target_date": DateInput(),
         }
         help_texts = {
@@ -31,6 +33,7 @@ class ProjectForm(forms.ModelForm[Project]):
                 "Only if the subject is a language. Accents then count, and you can practise "
                 "pronunciation."
             ),
+            "tutor_note": _("How it should be taught, such as “use the balance method”."),
             "target_date": _("An exam, say. Your reviews are planned towards it."),
         }
 
@@ -40,13 +43,9 @@ class ProjectForm(forms.ModelForm[Project]):
         learned.choices = [("", _("The subject is not a language")), *learned.choices[1:]]
 
 
-class SyllabusForm(forms.Form):
-    titles = forms.CharField(
-        label=_("Subtopics, one a line"),
-        help_text=_("The tutor takes them in this order."),
-        required=False,
-        widget=forms.Textarea({"rows": 10}),
-    )
+class SubtopicForm(forms.Form):
+    title = forms.CharField(max_length=TITLE_LENGTH, required=False)
+    position = forms.IntegerField(min_value=0, required=False)
 
 
 class QuestionnaireForm(forms.Form):

@@ -1,9 +1,11 @@
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from apps.projects import profile
 from apps.projects.models import Note, Profile, Project, Subtopic
+from apps.projects.syllabus import listed
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
@@ -18,6 +20,7 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
             "daily_minutes",
             "current_problem",
             "learning_language",
+            "tutor_note",
             "created_at",
         )
 
@@ -25,12 +28,17 @@ class ProjectSerializer(serializers.ModelSerializer[Project]):
 class SubtopicSerializer(serializers.ModelSerializer[Subtopic]):
     class Meta:
         model = Subtopic
-        fields = ("title", "covered_at")
+        fields = ("id", "title", "position", "covered_at", "step", "level", "needs_work")
+        read_only_fields = ("covered_at", "step", "level", "needs_work")
 
 
 class SyllabusSerializer(serializers.Serializer[Any]):
     titles = serializers.ListField(child=serializers.CharField(allow_blank=True), write_only=True)
-    subtopics = SubtopicSerializer(many=True, read_only=True)
+    subtopics = serializers.SerializerMethodField()
+
+    @extend_schema_field(SubtopicSerializer(many=True))
+    def get_subtopics(self, project: Project) -> Any:
+        return SubtopicSerializer(listed(project.pk), many=True).data
 
 
 class NoteSerializer(serializers.ModelSerializer[Note]):

@@ -56,7 +56,7 @@ def subtopics_named(project: Project, titles: Iterable[str]) -> dict[str, Subtop
 
 @transaction.atomic
 def replace_syllabus(project: Project, titles: Iterable[str]) -> list[Subtopic]:
-    """Blank and repeated titles are dropped. No subtopic loses its work, whether it stays or not."""
+    """Blank and repeated titles are dropped. A subtopic that goes keeps its work."""
     wanted: dict[str, str] = {}
     for title in filter(None, map(clean_title, titles)):
         wanted.setdefault(key_of(title), title)
@@ -64,19 +64,26 @@ def replace_syllabus(project: Project, titles: Iterable[str]) -> list[Subtopic]:
     _lock(project)
     rows = subtopics_named(project, wanted.values())
     for title, row in rows.items():
-        row.title = title
+        row.title, row.provisional = title, False
     return arrange(project, list(rows.values()))
 
 
 @transaction.atomic
-def add_subtopic(project: Project, title: str) -> Subtopic:
-    """Put it at the end of the syllabus, unless it is there already."""
+def add_subtopics(project: Project, titles: Iterable[str]) -> list[Subtopic]:
+    """Put those that the syllabus lacks at its end, and return the whole of it."""
     _lock(project)
     rows = list(listed(project.pk))
-    if same := [row for row in rows if row.key == key_of(title)]:
-        return same[0]
-    _check_limits([*(row.title for row in rows), clean_title(title)])
-    return arrange(project, [*rows, subtopic_named(project, title)])[-1]
+    known = {row.key for row in rows} | {""}
+    new = {key_of(title): clean_title(title) for title in titles if key_of(title) not in known}
+    if not new:
+        return rows
+    _check_limits([*(row.title for row in rows), *new.values()])
+    return arrange(project, [*rows, *subtopics_named(project, new.values()).values()])
+
+
+def add_subtopic(project: Project, title: str) -> Subtopic:
+    _check_limits([clean_title(title)])
+    return next(row for row in add_subtopics(project, [title]) if row.key == key_of(title))
 
 
 @transaction.atomic
@@ -92,7 +99,7 @@ def change_subtopic(
     rows = list(listed(project.pk))
     if position is not None and subtopic.title:
         rows = [row for row in rows if row != subtopic]
-        rows.insert(position, subtopic)
+        rows.insert(min(position, len(rows)), subtopic)
         _check_limits([row.title for row in rows])
     arrange(project, rows)
     return subtopic
@@ -120,7 +127,7 @@ def arrange(project: Project, rows: Sequence[Subtopic]) -> list[Subtopic]:
     others.filter(pk__in=removed).update(listed=False, position=0)
     for position, row in enumerate(rows):
         row.listed, row.position = True, position
-    Subtopic.objects.bulk_update(rows, ["title", "listed", "position"])
+    Subtopic.objects.bulk_update(rows, ["title", "provisional", "listed", "position"])
     syllabus_changed.send(Project, project=project, removed=removed)
     _unused(project.subtopics.filter(listed=False)).delete()
     return list(rows)
@@ -156,14 +163,3 @@ def _check_limits(titles: Sequence[str]) -> None:
     if len(titles) > MAX_SUBTOPICS or any(len(title) > TITLE_LENGTH for title in titles):
         detail = _("A syllabus has at most %(count)s subtopics of %(length)s characters each.")
         raise AppError("invalid", detail % {"count": MAX_SUBTOPICS, "length": TITLE_LENGTH})
-
-
-def next_subtopic(project_id: int, after: str = "") -> str:
-    titles = uncovered(project_id).values_list("title", flat=True)
-    return next((title for title in titles if title.casefold() != after.casefold()), "")
-
-
-def mark_covered(project_id: int, title: str) -> None:
-    from django.utils import timezone
-
-    uncovered(project_id).filter(key=key_of(title)).update(covered_at=timezone.now())

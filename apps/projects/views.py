@@ -7,10 +7,17 @@ from django.views.decorators.http import require_POST
 from apps.accounts.requests import UserRequest
 from apps.core.choices import current_language
 from apps.core.deletion import delete_with_retry
-from apps.core.forms import errors_on, refuse_if_outdated
+from apps.core.errors import AppError
+from apps.core.forms import refuse_if_outdated
+from apps.core.quoting import storable
 from apps.projects import forms, profile
-from apps.projects.models import Project
-from apps.projects.syllabus import listed, replace_syllabus, uncovered
+from apps.projects.editing import update_project
+from apps.projects.models import Project, Subtopic
+from apps.projects.syllabus import (
+    add_subtopics,
+    change_subtopic,
+    remove_subtopic,
+)
 
 
 def own_project(request: UserRequest, project_id: int) -> Project:
@@ -23,7 +30,7 @@ def edit(request: UserRequest, project_id: int | None = None) -> HttpResponse:
     form = forms.ProjectForm(request.POST or None, instance=instance)
     seen = refuse_if_outdated(form, project and form.initial)
     if form.is_valid():
-        return redirect(form.save())
+        return redirect(update_project(project.pk, **form.cleaned_data) if project else form.save())
     return render(request, "projects/form.html", {"form": form, "project": project, "seen": seen})
 
 
@@ -35,19 +42,24 @@ def delete(request: UserRequest, project_id: int) -> HttpResponse:
 
 
 def syllabus(request: UserRequest, project_id: int) -> HttpResponse:
+    """Add subtopics, one a line. The project's main page shows them."""
     project = own_project(request, project_id)
-    subtopics = list(listed(project.pk))
-    lines = "\n".join(subtopic.title for subtopic in subtopics)
-    form = forms.SyllabusForm(request.POST or None, initial={"titles": lines})
-    seen = refuse_if_outdated(form, lines)
-    if form.is_valid():
-        with errors_on(form):
-            replace_syllabus(project, form.cleaned_data["titles"].splitlines())
-            messages.success(request, _("Saved."))
-            return redirect("projects:syllabus", project.pk)
-    context = {"project": project, "subtopics": subtopics, "form": form, "seen": seen}
-    context["upcoming"] = uncovered(project.pk).first()
-    return render(request, "projects/syllabus.html", context)
+    if request.method == "POST":
+        add_subtopics(project, storable(request.POST.get("titles", "")).splitlines())
+    return redirect(project)
+
+
+@require_POST
+def subtopic(request: UserRequest, subtopic_id: int) -> HttpResponse:
+    row = get_object_or_404(Subtopic, project__owner=request.user, pk=subtopic_id)
+    project, form = row.project, forms.SubtopicForm(request.POST)
+    if "remove" in request.POST:
+        remove_subtopic(row)
+        return redirect(project)
+    if not form.is_valid():
+        raise AppError("invalid", _("A subtopic's title has 1 to 200 characters."))
+    change_subtopic(row, form.cleaned_data["title"] or None, form.cleaned_data["position"])
+    return redirect(f"{project.get_absolute_url()}#subtopic-{row.pk}")
 
 
 def questionnaire(request: UserRequest) -> HttpResponse:

@@ -1,4 +1,4 @@
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -9,12 +9,15 @@ from apps.accounts.api_base import ApiView
 from apps.core.api import OldestFirst
 from apps.projects.models import Project
 from apps.sessions import lifecycle, live, prompting
-from apps.sessions.context import lesson_of
+from apps.sessions.access import readable_by
+from apps.sessions.context import context_of
 from apps.sessions.export import markdown_download
 from apps.sessions.models import Session
+from apps.sessions.recap import recap_of
 from apps.sessions.serializers import (
     MessageSerializer,
     RatingSerializer,
+    RecapSerializer,
     RecommendationSerializer,
     SessionSerializer,
     SessionsQuery,
@@ -26,7 +29,7 @@ from apps.sessions.switching import recommendation
 
 
 class SessionView(ApiView):
-    queryset = Session.objects.all()
+    queryset = Session.objects.select_related("project", "subtopic")
     serializer_class = SessionSerializer
     lookup_url_kwarg = "session_id"
 
@@ -54,8 +57,7 @@ class Sessions(SessionView):
         given = {name: v for name, v in self.valid(StartSerializer).items() if v is not None}
         project = get_object_or_404(Project.objects.of(self.user), pk=given.pop("project_id"))
         session = lifecycle.start_session(project, **given)
-        lesson = lesson_of(session)
-        prompt = prompting.system_prompt(lesson, prompting.prompts_for(lesson))
+        prompt = prompting.opening_prompt(context_of(session).lesson)
         return Response(StartedSerializer({"session": session, "system_prompt": prompt}).data, 201)
 
 
@@ -73,7 +75,22 @@ class Messages(SessionView):
 
     @extend_schema(responses=MessageSerializer(many=True))
     def get(self, request: Request, session_id: int) -> Response:
-        return self.listed(self.get_object().messages.all(), MessageSerializer)
+        session = get_object_or_404(readable_by(self.user), pk=session_id)
+        return self.listed(session.messages.all(), MessageSerializer)
+
+
+class Picture(SessionView):
+    @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
+    def get(self, request: Request, session_id: int, message_id: int) -> FileResponse:
+        session = get_object_or_404(readable_by(self.user), pk=session_id)
+        message = get_object_or_404(session.messages.exclude(picture=""), pk=message_id)
+        return FileResponse(message.picture.open("rb"), content_type="image/jpeg")
+
+
+class Recap(SessionView):
+    @extend_schema(responses=RecapSerializer)
+    def get(self, request: Request, session_id: int) -> Response:
+        return Response(RecapSerializer(recap_of(self.get_object())).data)
 
 
 class Export(SessionView):

@@ -6,4 +6,4 @@ class SessionsConfig(AppConfig):
     label = "tutoring"  # "sessions" is Django's own
 
     def ready(self) -> None:
-        from apps.sessions import recovery  # noqa: F401 - connects its receiver
+        from apps.sessions import receivers, recovery  # noqa: F401 - connects them

@@ -1,9 +1,10 @@
 """The chat page. Its script takes turns through the API, and then asks here for what changed."""
 
+from dataclasses import dataclass
 from typing import Any
 
-from django import forms as django_forms
 from django.contrib import messages
+from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
@@ -12,57 +13,69 @@ from django.views.decorators.http import require_POST
 from apps.accounts.requests import UserRequest
 from apps.core.choices import Step
 from apps.core.errors import AppError
+from apps.generations.notices import turn_notice
+from apps.projects.syllabus import listed
+from apps.providers.capabilities import can_see
 from apps.providers.routes import routes_for
-from apps.quotas.models import Meter
-from apps.quotas.usage import usage_of
 from apps.sessions import forms, labels, lifecycle, live
+from apps.sessions.decision import Mode, Move
 from apps.sessions.export import markdown_download
-from apps.sessions.models import Session
+from apps.sessions.homework.exercises import sheet_of
+from apps.sessions.models import Message, Session, Turn
+from apps.sessions.recap import recap_of
 from apps.sessions.switching import recommendation
 
-MESSAGES_A_PAGE = 100
-FEW_TURNS = 15
+MESSAGES_PER_PAGE = 20
 
 
-class Window(django_forms.Form):
-    """Which messages to show: by default the latest."""
-
-    after = django_forms.IntegerField(required=False)
-    before = django_forms.IntegerField(required=False)
-
-    def filters(self) -> dict[str, int]:
-        lookups = {"after": "pk__gt", "before": "pk__lt"}
-        given = self.cleaned_data if self.is_valid() else {}
-        return {lookups[name]: given[name] for name in lookups if given.get(name) is not None}
+@dataclass(frozen=True)
+class Tread:
+    number: int
+    name: str
+    state: str  # climbed, unchecked, current, or empty
 
 
 def _session(request: UserRequest, session_id: int) -> Session:
-    sessions = Session.objects.of(request.user).select_related("project")
+    sessions = Session.objects.of(request.user).select_related("project", "subtopic")
     return get_object_or_404(sessions, pk=session_id)
 
 
 def chat(request: UserRequest, session_id: int) -> HttpResponse:
-    session = _session(request, session_id)
-    context = _state(request, session)
+    context = _state(request, session_id)
+    session = context["session"]
     context["methods"] = labels.METHODS.items()
+    # In a lesson on a language, the learner may speak either, and the recogniser finds out which.
+    is_bilingual = session.project.is_language and session.mode != Mode.TALK
+    context["dictation_lang"] = "" if is_bilingual else session.reply_lang
     if session.ended_at:
-        context["advice"] = recommendation(session)
+        context |= {"advice": recommendation(session), "recap": recap_of(session)}
     return render(request, "sessions/chat.html", context)
 
 
 def changes(request: UserRequest, session_id: int) -> HttpResponse:
-    return render(request, "sessions/changes.html", _state(request, _session(request, session_id)))
+    return render(request, "sessions/changes.html", _state(request, session_id))
+
+
+def choices(request: UserRequest, session_id: int) -> HttpResponse:
+    """The subtopics, or exercises, to which the learner can switch."""
+    session = _session(request, session_id)
+    context = {"session": session, "subtopics": listed(session.project_id)}
+    context["sheet"] = sheet_of(session.exercise) if session.exercise else []
+    return render(request, "sessions/choices.html", context)
 
 
 def end(request: UserRequest, session_id: int) -> HttpResponse:
+    """The recap, and below it the optional ratings."""
     session = _session(request, session_id)
-    form = forms.RatingForm(request.POST or None)
-    if "skip" in request.POST or form.is_valid():
+    is_rated = any(request.POST.get(name) for name in forms.RatingForm.base_fields)
+    form = forms.RatingForm(request.POST if is_rated else None)
+    if request.method == "POST" and (not is_rated or form.is_valid()):
         live.stop(session)
-        if not session.ended_at and "skip" not in request.POST:
+        if is_rated:
             lifecycle.rate(session, **form.cleaned_data)
         return redirect(lifecycle.end_session(session))
-    return render(request, "sessions/end.html", {"session": session, "form": form})
+    context = {"session": session, "form": form, "recap": recap_of(session)}
+    return render(request, "sessions/end.html", context)
 
 
 @require_POST
@@ -90,39 +103,62 @@ def delete(request: UserRequest, session_id: int) -> HttpResponse:
     return redirect(session.project)
 
 
-def _state(request: UserRequest, session: Session) -> dict[str, Any]:
-    # The turn first: if it ends before the rest is read, the page follows it and so catches up.
-    last, window = lifecycle.last_turn(session), Window(request.GET).filters()
-    session.refresh_from_db(from_queryset=Session.objects.select_related("project"))
+def transcript_of(session: Session, **window: int) -> tuple[list[Message], bool]:
+    """The latest messages, and whether there are earlier ones. A learner's has its `tries`."""
+    turns = Turn.objects.only("user_message", "evaluation", "move").order_by("pk")
     rows = session.messages.filter(**window).select_related("reply_of").order_by("-pk")
-    latest = list(rows[: MESSAGES_A_PAGE + 1])
-    judged = session.turns.filter(cycle=session.cycle_count, evaluation__isnull=False)
-    return {
+    rows = rows.prefetch_related(Prefetch("turns", turns, to_attr="tries"))
+    latest = list(rows[: MESSAGES_PER_PAGE + 1])
+    return latest[:MESSAGES_PER_PAGE][::-1], len(latest) > MESSAGES_PER_PAGE
+
+
+def _state(request: UserRequest, session_id: int) -> dict[str, Any]:
+    # The turn first: if it ends before the rest is read, the page follows it and so catches up.
+    last = Turn.objects.filter(session=session_id).order_by("pk").last()
+    session, window = _session(request, session_id), forms.WindowForm(request.GET)
+    transcript, has_earlier = transcript_of(session, **window.filters())
+    is_over = session.ended_at or session.offer_end
+    context = {
         "session": session,
         "project": session.project,
-        "transcript": latest[:MESSAGES_A_PAGE][::-1],
-        "has_earlier": len(latest) > MESSAGES_A_PAGE,
-        "is_earlier": "pk__lt" in window,
+        "transcript": transcript,
+        "has_earlier": has_earlier,
+        "is_earlier": "pk__lt" in window.filters(),
+        "drawn": window.value("drawn"),
         "last": last,
-        "needs_opening": not session.ended_at and (not last or last.cycle < session.cycle_count),
-        "steps": Step,
+        "needs_opening": not is_over and (not last or last.cycle < session.cycle_count),
+        "said_goodbye": last and last.move == Move.CLOSE and last.assistant_message_id,
+        "treads": _treads(session),
         "step_hint": labels.STEPS[Step(session.cycle_step)],
-        "evaluation": judged.order_by("-pk").values_list("evaluation", flat=True).first(),
         **_model_notices(request),
     }
+    if session.mode == Mode.HOMEWORK and session.exercise:
+        sheet = sheet_of(session.exercise)
+        context |= {"sheet": sheet, "exercise_number": sheet.index(session.exercise) + 1}
+    return context
+
+
+def _treads(session: Session) -> list[Tread]:
+    """The steps that a challenge leaps over are not climbed until it is met."""
+    earned = session.open_task.return_step or session.cycle_step
+
+    def state(step: int) -> str:
+        if step in session.unchecked_steps:
+            return "unchecked"
+        if step < earned or session.offer_end:
+            return "climbed"
+        return "current" if step == session.cycle_step else ""
+
+    return [Tread(step, labels.step_name(step), state(step)) for step in Step.values]
 
 
 def _model_notices(request: UserRequest) -> dict[str, Any]:
     try:
-        route = routes_for(request.user)[0]
-        standing = usage_of(request.user, Meter.TURNS) if route.metered else None
+        routes = routes_for(request.user)
     except AppError:
         return {}
-    left = standing.remaining if standing else None
-    budget = standing.limits.budget if standing else None
     return {
-        "has_model": True,
-        "is_tiny": route.is_tiny,
-        "turns_left": left if left is not None and left <= FEW_TURNS else None,
-        "budget_is_low": standing and budget and standing.month_cost * 10 >= budget * 9,
+        "is_tiny": routes[0].is_tiny,
+        "cannot_see": "" if any(map(can_see, routes)) else labels.CANNOT_SEE,
+        "limit_notice": turn_notice(request.user, routes[0]),
     }

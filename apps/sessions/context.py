@@ -1,29 +1,111 @@
 """Gathering what the tutor should know on this turn. Its cost does not grow with the session."""
 
-import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
-
-from django.db.models import QuerySet
 
 from apps.core.choices import Step
 from apps.materials.citations import as_marks
-from apps.projects.models import ChatBriefing, Profile
+from apps.materials.models import Material
+from apps.materials.search import searchable
+from apps.projects.models import ChatBriefing, Exercise, Profile, Subtopic
 from apps.projects.notes import latest_notes
 from apps.projects.profile import best_recalled, preferred
+from apps.projects.syllabus import listed
 from apps.providers import types
+from apps.sessions.decision import Mode
+from apps.sessions.homework.exercises import sheet_of
 from apps.sessions.models import Message, Session
+from apps.sessions.pictures import read
 from apps.sessions.prompting import HISTORY_MESSAGES, Lesson
 
+# The history's start moves in jumps: sliding on every turn, it would miss every prompt cache.
+HISTORY_AFTER_JUMP = 16
+PICTURES_SENT, PICTURES_WITHIN_MESSAGES = 2, 6
+OTHER_EXERCISE_LENGTH = 200
+_PICTURE_GONE = "(A picture was attached here. It is no longer shown.)"
 
-def lesson_of(session: Session, up_to: Message | None = None) -> Lesson:
+
+@dataclass(frozen=True)
+class Context:
+    """A lesson, with the rows that it was read from."""
+
+    lesson: Lesson
+    syllabus: Sequence[Subtopic]
+    sheet: Sequence[Exercise]
+    materials: Sequence[Material]
+    history_from: int
+
+
+def context_of(session: Session, up_to: Message | None = None, pictures: bool = True) -> Context:
     """The lesson as it stands, or as it stood at this message."""
-    latest = list(_latest_messages(session.pk, up_to.pk if up_to else sys.maxsize))
-    history = [types.Message(role, as_marks(content)) for role, content in latest][::-1]
-    return Lesson(session.method, Step(session.cycle_step), session.lang, _known(session), history)
+    rows = Message.objects.filter(session=session, pk__gte=session.history_from)
+    rows = rows.filter(pk__lte=up_to.pk) if up_to else rows
+    latest = list(rows.order_by("-pk")[: HISTORY_MESSAGES + 1])
+    latest = latest[: HISTORY_AFTER_JUMP if len(latest) > HISTORY_MESSAGES else None][::-1]
+    syllabus = list(listed(session.project_id))
+    sheet = sheet_of(session.exercise) if session.exercise else []
+    materials = searchable(session.project_id)
+    known = _about_learner(session) | {
+        "syllabus": [f"{number}. {row.title}" for number, row in enumerate(syllabus, 1)],
+        "materials": [{"title": m.title, "lang": getattr(m, "lang", "")} for m in materials],
+        "subtopic": session.title,
+        **about_homework(sheet, session.exercise),
+    }
+    lesson = Lesson(
+        session.method,
+        Step(session.cycle_step),
+        session.lang,
+        known,
+        _history(latest, pictures),
+        session.mode,
+        _open_task(session, latest),
+    )
+    return Context(lesson, syllabus, sheet, materials, latest[0].pk if latest else 0)
 
 
-def _known(session: Session) -> dict[str, Any]:
-    """From what changes least to what changes most."""
+def about_homework(sheet: Sequence[Exercise], current: Exercise | None) -> dict[str, Any]:
+    entries = [
+        {"number": number, "text": row.text[:OTHER_EXERCISE_LENGTH], "done": row.done}
+        for number, row in enumerate(sheet, 1)
+    ]
+    if current not in sheet:
+        return {"exercises": entries, "exercise": None}
+    assert current
+    return {
+        "exercises": entries,
+        "exercise": {"number": sheet.index(current) + 1, "text": current.text},
+    }
+
+
+def _history(messages: Sequence[Message], with_pictures: bool) -> list[types.Message]:
+    recent = [m for m in messages[-PICTURES_WITHIN_MESSAGES:] if m.picture and with_pictures]
+
+    def for_model(message: Message) -> types.Message:
+        role: Any = message.role
+        text = as_marks(message.content)
+        if message in recent[-PICTURES_SENT:]:
+            return types.Message(role, text, (read(message.picture),))
+        return types.Message(role, f"{text}\n{_PICTURE_GONE}".lstrip() if message.picture else text)
+
+    return [for_model(message) for message in messages]
+
+
+def _open_task(session: Session, latest: Sequence[Message]) -> dict[str, Any] | None:
+    task = session.open_task
+    if session.mode == Mode.HOMEWORK and session.exercise:
+        text = session.exercise.text
+    elif task.id:
+        setter = next((m for m in latest if m.pk == task.id), None)
+        setter = setter or session.messages.filter(pk=task.id).first()
+        text = as_marks(setter.content) if setter else ""
+    else:
+        return None
+    help_given = {"hints_given": task.hints, "misses": task.misses}
+    return {"text": text, **help_given, "mistakes_noted": session.task_mistakes}
+
+
+def _about_learner(session: Session) -> dict[str, Any]:
     project = session.project
     level, weaknesses = _from_chat(session)
     return {
@@ -32,17 +114,18 @@ def _known(session: Session) -> dict[str, Any]:
         "current_problem": project.current_problem,
         "language_being_learned": project.learning_language,
         "target_date": str(project.target_date or ""),
+        "note_to_tutor": project.tutor_note,
         "preferred_method": _preferred_method(session.owner_id),
         "level": level,
-        "earlier_cycles": session.summaries,
-        "subtopic": session.subtopic,
+        "earlier_cycles": session.summaries[-session.max_cycles :],
         "difficulty": "" if session.difficulty == "same" else session.difficulty,
         "known_mistakes": list(dict.fromkeys([*weaknesses, *latest_notes(project.pk)])),
+        "mistake_to_teach": session.focus,
     }
 
 
 def _preferred_method(user_id: int) -> str:
-    for weights, recall in _profile(user_id):
+    for weights, recall in Profile.objects.filter(pk=user_id).values_list("weights", "recall"):
         return str(best_recalled(recall) or preferred(weights) or "")
     return ""
 
@@ -52,12 +135,3 @@ def _from_chat(session: Session) -> tuple[str, list[str]]:
         return "", []
     found = ChatBriefing.objects.filter(conversation_id=session.conversation_id).first()
     return (found.level, [*found.weaknesses[:5], *found.error_patterns[:5]]) if found else ("", [])
-
-
-def _latest_messages(session_id: int, last_id: int) -> QuerySet[Message, tuple[Any, str]]:
-    rows = Message.objects.filter(session=session_id, pk__lte=last_id).order_by("-pk")
-    return rows.values_list("role", "content")[:HISTORY_MESSAGES]
-
-
-def _profile(user_id: int) -> QuerySet[Profile, tuple[Any, Any]]:
-    return Profile.objects.filter(pk=user_id).values_list("weights", "recall")

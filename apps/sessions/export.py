@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from apps.core.downloads import download, file_name
 from apps.materials.citations import with_full_addresses
+from apps.sessions.labels import step_name
 from apps.sessions.models import Message, Session
 
 
@@ -26,8 +27,10 @@ def _blocks(session: Session) -> Iterator[str]:
             cycle = message.cycle
             yield "## " + _("Cycle %(number)s") % {"number": cycle}
         speaker = _("You") if message.role == Message.Role.USER else _("Tutor")
-        yield f"**{speaker}** · {message.get_step_display()}"
+        yield f"**{speaker}** · {step_name(message.step)}"
         yield with_full_addresses(message.content, settings.BASE_URL)
+        for address in message.images:
+            yield f"[{_('Picture')}]({settings.BASE_URL}{address})"
         if message.finish != Message.Finish.COMPLETE:
             yield f"*{_('This reply is incomplete.')}*"
     if session.summaries:

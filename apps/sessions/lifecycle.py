@@ -1,65 +1,126 @@
 """A session's life outside its turns: start, next cycle, method, rating, end."""
 
+from typing import Any
+
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.choices import Step
 from apps.core.errors import Conflict
-from apps.projects.models import ChatBriefing, Project
+from apps.projects import attempts
+from apps.projects.models import Attempt, ChatBriefing, Project, Subtopic
 from apps.projects.notes import forget_notes
 from apps.projects.profile import first_method, profile_of
-from apps.projects.syllabus import next_subtopic
-from apps.sessions import live
+from apps.projects.syllabus import subtopic_named
+from apps.sessions import cycles, live
+from apps.sessions.decision import Mode, Task
+from apps.sessions.homework.exercises import first_to_do
 from apps.sessions.models import Rating, Session, Turn
 
 
+@transaction.atomic
 def start_session(
     project: Project,
     method: str = "",
-    cycle_step: int = Step.INPUT,
+    cycle_step: int | None = None,
     lang: str = "",
     conversation_id: int | None = None,
+    subtopic_id: int | None = None,
+    mode: str = Mode.LESSON,
+    focus: dict[str, Any] | None = None,
 ) -> Session:
-    """A new session takes up where the project's last one left off. It calls no model."""
+    """A new session takes up where the project's last one left off. It calls no model.
+
+    `focus` is a missed answer to be taught: `{question, answer, expected}`.
+    """
     briefing = ChatBriefing()
     if conversation_id is not None:
-        briefings = ChatBriefing.objects.of(project.owner).filter(conversation_id=conversation_id)
-        if not (found := briefings.first()):
-            raise Http404
-        briefing = found
-    last = project.sessions.order_by("-pk").first() or Session()
-    left_at = (last.proposal or {}).get("next_topic", "") if last.offer_end else last.subtopic
-    return Session.objects.create(
+        briefings = ChatBriefing.objects.of(project.owner)
+        briefing = get_object_or_404(briefings, conversation_id=conversation_id)
+    last = last_session(project)
+    session = Session(
         owner=project.owner,
         project=project,
-        method=method
-        or briefing.recommended_method
-        or last.method
-        or first_method(profile_of(project.owner)),
+        mode=mode,
+        method=method or briefing.recommended_method or _usual_method(project, last),
         lang=lang or project.lang,
-        cycle_step=cycle_step,
         conversation_id=conversation_id,
-        subtopic=briefing.focus or next_subtopic(project.pk) or left_at,
     )
+    if subtopic_id is not None:
+        subtopic = get_object_or_404(project.subtopics, pk=subtopic_id)
+    elif focus:
+        subtopic = subtopic_named(project, "")
+    elif mode == Mode.HOMEWORK:  # for the answers that the evaluator places nowhere in the syllabus
+        subtopic = subtopic_named(project, project.topic)
+    elif briefing.focus:
+        subtopic = cycles.in_syllabus(project, briefing.focus)
+    else:
+        subtopic = _saved(cycles.upcoming(project, last))
+    cycles.take_up(session, subtopic)
+    if mode == Mode.HOMEWORK:
+        session.exercise, session.cycle_step = first_to_do(project), Step.ATTEMPT
+    elif focus:  # with no answer, there is no error to find
+        session.focus, session.unchecked_steps = focus, []
+        session.cycle_step = Step.ERROR if focus.get("answer") else Step.INPUT
+    elif cycle_step:
+        session.cycle_step, session.unchecked_steps = cycle_step, []
+    session.save()
+    return session
+
+
+@transaction.atomic
+def study(subtopic: Subtopic, known: bool = False) -> Session:
+    """The open lesson on this subtopic, or a new one. If it is `known`, a new one's challenge."""
+    project = subtopic.project
+    if not known:
+        lessons = project.sessions.filter(mode=Mode.LESSON, ended_at=None, offer_end=False)
+        here = lessons.filter(subtopic=subtopic, cycle_step__gte=subtopic.step, imported=False)
+        return here.order_by("updated_at").last() or start_session(project, subtopic_id=subtopic.pk)
+    session = start_session(project, subtopic_id=subtopic.pk)
+    if session.cycle_step < Step.REPEAT:
+        cycles.set_task(session, Task(return_step=session.cycle_step))
+        session.cycle_step = Step.REPEAT
+        session.save()
+    return session
+
+
+def last_session(project: Project) -> Session | None:
+    return project.sessions.select_related("subtopic").order_by("updated_at", "pk").last()
+
+
+def _usual_method(project: Project, last: Session | None) -> str:
+    """The project's last one, unless the questionnaire was answered since."""
+    profile = profile_of(project.owner)
+    if last and not (profile.answered_at and profile.answered_at > last.updated_at):
+        return last.method
+    return first_method(profile)
+
+
+def _saved(subtopic: Subtopic) -> Subtopic:
+    """One titled like the topic stays out of the syllabus, since the opening may draft one."""
+    if subtopic.pk:
+        return subtopic
+    if not subtopic.provisional:
+        return cycles.in_syllabus(subtopic.project, subtopic.title)
+    placeholder = subtopic_named(subtopic.project, subtopic.title)
+    placeholder.provisional = True
+    placeholder.save(update_fields=["provisional"])
+    return placeholder
 
 
 def locked(session_id: int) -> Session:
     """The session as it is now, held until the transaction ends."""
-    for session in _for_update(session_id):
+    sessions = Session.objects.select_related("project", "subtopic")
+    for session in sessions.select_for_update(of=["self"]).filter(pk=session_id):
         return session
     raise Http404
 
 
-def _for_update(session_id: int) -> QuerySet[Session]:
-    sessions = Session.objects.select_related("project").select_for_update(of=["self"])
-    return sessions.filter(pk=session_id)
-
-
 def last_turn(session: Session) -> Turn | None:
-    return Turn.objects.filter(session=session).last()
+    return session.turns.order_by("pk").last()
 
 
 def require_active(session: Session) -> None:
@@ -71,24 +132,14 @@ def busy() -> Conflict:
     return Conflict("turn_in_progress", _("The tutor is still answering. Wait, or stop the reply."))
 
 
-def begin_next_cycle(session: Session) -> None:
-    """Move a session whose cycle is complete on to the proposed subtopic. The caller saves it."""
-    proposal = session.proposal or {}
-    session.cycle_count += 1
-    session.cycle_step = Step.INPUT
-    session.subtopic = next_subtopic(session.project_id) or proposal.get("next_topic", "")
-    session.difficulty = proposal.get("difficulty_adjustment", "same")
-    session.proposal = None
-
-
 @transaction.atomic
 def go_on(session: Session) -> Session:
     """Start the next cycle although the tutor suggested a break."""
     session = _idle(session)
     require_active(session)
-    if not session.offer_end or session.cycle_count >= session.max_cycles:
+    may_go_on = session.offer_end and session.has_cycles_left and session.mode == Mode.LESSON
+    if not (may_go_on and cycles.begin_next_cycle(session)):
         raise Conflict("no_next_cycle", _("This session has no next cycle to start."))
-    begin_next_cycle(session)
     session.save()
     return session
 
@@ -97,22 +148,20 @@ def go_on(session: Session) -> Session:
 def switch_method(session: Session, method: str) -> Session:
     session = locked(session.pk)
     require_active(session)
-    session.method = method
-    session.save(update_fields=["method"])
+    session.method, session.updated_at = method, timezone.now()
+    session.save(update_fields=["method", "updated_at"])
     return session
 
 
+@transaction.atomic
 def rate(
     session: Session, understanding: int, stress: int, method_fit: int, notes: str = ""
 ) -> None:
-    Rating.objects.create(
-        session=session,
-        method=session.method,
-        understanding=understanding,
-        stress=stress,
-        method_fit=method_fit,
-        notes=notes,
-    )
+    """Rating a session again once it has ended corrects its last rating."""
+    rating = (session.ended_at and session.ratings.order_by("pk").last()) or Rating(session=session)
+    rating.method, rating.notes = session.method, notes
+    rating.understanding, rating.stress, rating.method_fit = understanding, stress, method_fit
+    rating.save()
 
 
 @transaction.atomic
@@ -124,10 +173,12 @@ def end_session(session: Session) -> Session:
 
 
 def delete_session(session: Session) -> None:
-    """With it go the mistakes that the tutor noted in it."""
+    """With it go its attempts, and the mistakes that the tutor noted in it."""
     live.stop(session)
     with transaction.atomic():
+        locked(session.pk)
         forget_notes(f"session:{session.pk}")
+        attempts.forget(attempts.from_origin(Attempt.Origin.LESSON, session.pk))
         session.delete()
 
 

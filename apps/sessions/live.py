@@ -1,7 +1,7 @@
 """The turns that this process is taking, and how other processes reach them.
 
 While any is running, one task renews their leases, looks for Stop requests, and writes out the
-text of those that someone is following from elsewhere or that only wait for their verdict.
+text of those that someone is following from elsewhere or that only wait for their transition.
 """
 
 import asyncio
@@ -15,7 +15,7 @@ from functools import partial
 from typing import Any
 
 from django.db import Error, connection
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.utils import timezone
 
 from apps.core import database, loop
@@ -40,8 +40,9 @@ class Live:
         self.turn_id = turn_id
         self.action = action
         self.pieces: list[str] = []
+        self.verdict: dict[str, Any] | None = None  # {step_evaluation, move}
         self.replied = False
-        self.written = 0  # pieces
+        self.written = (False, 0)  # the verdict, and how many pieces
         self.ended = False
         self.body: dict[str, Any] | None = None
         self.changed = asyncio.Event()
@@ -51,9 +52,13 @@ class Live:
         return "".join(self.pieces)
 
     @property
-    def awaits_verdict(self) -> bool:
+    def awaits_transition(self) -> bool:
         """The learner has read the whole reply, so it must outlive this process."""
         return self.replied and bool(self.action.in_flight)
+
+    def announce(self, verdict: dict[str, Any]) -> None:
+        self.verdict = verdict
+        self.wake()
 
     def add(self, piece: str) -> None:
         self.pieces.append(piece)
@@ -61,7 +66,6 @@ class Live:
 
     def end_reply(self) -> None:
         self.replied = True
-        self.wake()
 
     def wake(self) -> None:
         self.changed.set()
@@ -122,17 +126,17 @@ def _exchange(renew: bool) -> list[int]:
     mine = Turn.objects.filter(status=Turn.Status.RUNNING, holder=this_process())
     if renew:
         mine.filter(pk__in=list(turns)).update(lease_until=timezone.now() + LEASE)
-    stop_wanted = dict(_stopped_or_watched(this_process()))
+    asked = mine.filter(Q(stop_requested=True) | Q(watched=True))
+    stop_wanted = dict(asked.values_list("pk", "stop_requested"))
     for live in list(turns.values()):
-        count = len(live.pieces)
-        if count > live.written and (live.turn_id in stop_wanted or live.awaits_verdict):
-            mine.filter(pk=live.turn_id).update(partial="".join(live.pieces[:count]))
-            live.written = count
+        count, verdict = len(live.pieces), live.verdict
+        state = (verdict is not None, count)
+        if state != live.written and (live.turn_id in stop_wanted or live.awaits_transition):
+            news = (
+                {"evaluation": verdict["step_evaluation"], "move": verdict["move"]}
+                if verdict
+                else {}
+            )
+            mine.filter(pk=live.turn_id).update(partial="".join(live.pieces[:count]), **news)
+            live.written = state
     return [turn_id for turn_id, stop in stop_wanted.items() if stop]
-
-
-def _stopped_or_watched(holder: str) -> QuerySet[Turn, tuple[int, bool]]:
-    running = Turn.objects.filter(status=Turn.Status.RUNNING, holder=holder)
-    return running.filter(Q(stop_requested=True) | Q(watched=True)).values_list(
-        "pk", "stop_requested"
-    )

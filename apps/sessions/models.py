@@ -1,3 +1,5 @@
+import uuid
+
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
@@ -5,8 +7,9 @@ from django.utils import timezone
 
 from apps.accounts.models import Owned
 from apps.core.choices import Language, Method, Step
-from apps.projects.models import TITLE_LENGTH, Project
+from apps.projects.models import Exercise, Project, Subtopic
 from apps.quotas.models import Reservation
+from apps.sessions.decision import Mode, Move, Task
 
 MAX_MESSAGE_LENGTH = 20_000
 
@@ -18,12 +21,22 @@ class Session(Owned):
     conversation_id = models.BigIntegerField(null=True)  # the imported chat that it starts from
     imported = models.BooleanField(default=False)  # from private mode: history, never mastery
 
+    mode = models.CharField(max_length=8, choices=Mode, default=Mode.LESSON)
+    focus = models.JSONField(null=True)  # {question, answer, expected}: the mistake to be taught
+
+    subtopic = models.ForeignKey(Subtopic, models.RESTRICT, null=True, related_name="+")
+    exercise = models.ForeignKey(Exercise, models.SET_NULL, null=True, related_name="+")
     cycle_step = models.PositiveSmallIntegerField(choices=Step, default=Step.INPUT)
+    unchecked_steps = models.JSONField(default=list)  # passed only because no verdict was readable
     cycle_count = models.PositiveSmallIntegerField(default=1)
-    subtopic = models.CharField(max_length=TITLE_LENGTH, blank=True)
+    free_cycles = models.PositiveSmallIntegerField(default=0)  # asked for, so not under the limit
+    offer_end = models.BooleanField(default=False)  # the cycle is complete, and none has followed
+    task = models.JSONField(default=dict)  # the open `decision.Task`
+    task_mistakes = models.JSONField(default=list)  # those noted on it so far
     difficulty = models.CharField(max_length=6, default="same")
     summaries = models.JSONField(default=list)  # {subtopic, summary} of each completed cycle
     proposal = models.JSONField(null=True)  # the transition's answer, while at step 7
+    history_from = models.BigIntegerField(default=0)  # the oldest message that the tutor is sent
 
     updated_at = models.DateTimeField(default=timezone.now)
     ended_at = models.DateTimeField(null=True)
@@ -42,13 +55,28 @@ class Session(Owned):
         return "ended" if self.ended_at else "active"
 
     @property
-    def offer_end(self) -> bool:
-        """The present cycle is complete, and no new one has started by itself."""
-        return len(self.summaries) >= self.cycle_count
+    def title(self) -> str:
+        return (self.subtopic and self.subtopic.title) or self.project.topic
+
+    @property
+    def reply_lang(self) -> str:
+        return (self.mode == Mode.TALK and self.project.learning_language) or self.lang
+
+    @property
+    def open_task(self) -> Task:
+        return Task(**self.task)
 
     @property
     def max_cycles(self) -> int:
         return settings.MAX_CYCLES
+
+    @property
+    def has_cycles_left(self) -> bool:
+        return self.cycle_count - self.free_cycles < self.max_cycles
+
+
+def picture_path(row: models.Model | None, name: str) -> str:
+    return f"pictures/{uuid.uuid4().hex}.jpg"
 
 
 class Message(models.Model):
@@ -64,6 +92,7 @@ class Message(models.Model):
     session = models.ForeignKey(Session, models.CASCADE, related_name="messages", db_index=False)
     role = models.CharField(max_length=9, choices=Role)
     content = models.TextField()
+    picture = models.FileField(upload_to=picture_path, blank=True, db_default="")
     finish = models.CharField(max_length=8, choices=Finish, default=Finish.COMPLETE)
     cycle = models.PositiveSmallIntegerField(default=1)
     step = models.PositiveSmallIntegerField(choices=Step, default=Step.INPUT)
@@ -74,6 +103,10 @@ class Message(models.Model):
 
     def __str__(self) -> str:
         return f"Message {self.pk}"
+
+    @property
+    def images(self) -> list[str]:
+        return [f"/api/sessions/{self.session_id}/pictures/{self.pk}"] if self.picture else []
 
 
 class Turn(models.Model):
@@ -95,14 +128,19 @@ class Turn(models.Model):
 
     # Where the learner stood.
     method = models.CharField(max_length=12, choices=Method)
-    subtopic = models.CharField(max_length=TITLE_LENGTH, blank=True)
+    subtopic = models.ForeignKey(Subtopic, models.RESTRICT, null=True, related_name="+")
     cycle = models.PositiveSmallIntegerField()
     step = models.PositiveSmallIntegerField(choices=Step)
 
+    button = models.JSONField(null=True)  # {wish, subtopic_id, exercise_id}, if one was pressed
+
     # What came of it.
+    check_result = models.JSONField(null=True)  # see `check.Check`; a retry does not pay again
+    move = models.CharField(max_length=9, choices=Move, blank=True)
     evaluation = models.JSONField(null=True)
     transition = models.JSONField(null=True)
-    # The learner's own words, only if they showed the subtopic: see `verdict.earned_evidence`.
+    mistakes = models.JSONField(default=list)  # those new on their task, each with its `card_id`
+    # The learner's own words, only if they were right and unaided.
     evidence = models.TextField(blank=True)
     timings = models.JSONField(default=dict)
     error = models.TextField(blank=True)
@@ -148,3 +186,13 @@ class Rating(models.Model):
 
     def __str__(self) -> str:
         return f"Rating {self.pk}"
+
+
+class WorksheetPage(models.Model):
+    """A picture of homework, kept until a model has read the exercises from it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    picture = models.FileField(upload_to=picture_path)
+
+    def __str__(self) -> str:
+        return f"Worksheet page {self.pk}"

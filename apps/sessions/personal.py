@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from apps.accounts.models import User
-from apps.sessions.models import Session
+from apps.sessions.models import Session, WorksheetPage
 from apps.sessions.serializers import SessionSerializer
 
 _OF_A_TURN = (
@@ -9,7 +9,9 @@ _OF_A_TURN = (
     "assistant_message_id",
     "status",
     "method",
-    "subtopic",
+    "subtopic_id",
+    "move",
+    "mistakes",
     "evaluation",
     "transition",
     "evidence",
@@ -18,7 +20,7 @@ _OF_A_TURN = (
 
 
 def personal_data(user: User) -> Iterator[tuple[str, object]]:
-    for session in Session.objects.of(user).order_by("pk"):
+    for session in Session.objects.of(user).select_related("project", "subtopic").order_by("pk"):
         yield (
             f"sessions/{session.pk}.json",
             {
@@ -28,3 +30,7 @@ def personal_data(user: User) -> Iterator[tuple[str, object]]:
                 "ratings": list(session.ratings.values()),
             },
         )
+        for message in session.messages.exclude(picture=""):
+            yield f"sessions/{session.pk}/message-{message.pk}.jpg", message.picture
+    for page in WorksheetPage.objects.filter(project__owner=user):
+        yield f"sessions/worksheet-{page.pk}.jpg", page.picture

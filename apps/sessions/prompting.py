@@ -1,7 +1,8 @@
-"""The three requests of a turn, composed from the prompts and what is known of the lesson."""
+"""The requests of a turn, composed from the prompts and what is known of the lesson."""
 
+import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from apps.core.choices import Step
@@ -10,16 +11,57 @@ from apps.generations.call import Call
 from apps.prompts.library import cell_key, fill, texts
 from apps.providers.types import Message
 from apps.sessions import transition, verdict
+from apps.sessions.decision import Mode, Move
 
-REPLY_TOKENS, EVALUATOR_TOKENS, TRANSITION_TOKENS = 1024, 256, 400
+REPLY_TOKENS, EVALUATOR_TOKENS, TRANSITION_TOKENS = 1024, 600, 400
 HISTORY_MESSAGES, HISTORY_CHARACTERS = 24, 30_000
 EVALUATOR_MESSAGES, TRANSITION_MESSAGES, EARLIER_MESSAGE_CHARACTERS = 6, 12, 4000
 LANGUAGE_NAMES = {"en": "English", "es": "Spanish", "de": "German"}
+# What the tutor is told to do: a move, or one of these.
+OPEN, AGAIN, FINISH = "open", "move_again", "last_step"
 PROMPTS = [
     f"sessions.{name}"
-    for name in ("rules", "context", "step", "last_step", "open", "evaluator", "transition")
+    for name in (
+        "rules",
+        "figures",
+        "context",
+        "sources",
+        "homework",
+        "talk",
+        "step",
+        "evaluator",
+        "evaluator_again",
+        "transition",
+        OPEN,
+        AGAIN,
+        FINISH,
+        *(f"move_{move}" for move in Move.values),
+    )
 ]
+# Of the context, what holds for a whole session. Only this is in the system prompt.
+STABLE = (
+    "topic",
+    "goal",
+    "current_problem",
+    "language_being_learned",
+    "target_date",
+    "note_to_tutor",
+    "preferred_method",
+    "level",
+)
+FOR_EVALUATOR = (
+    "topic",
+    "language_being_learned",
+    "subtopic",
+    "syllabus",
+    "exercise",
+    "exercises",
+    "materials",
+    "known_mistakes",
+)
+_WITHOUT_CELL = {f"move_{Move.CARE}", f"move_{Move.CLOSE}", FINISH}
 _SPEAKERS = {"user": "learner", "assistant": "tutor"}
+_APP_TAG = re.compile(r"<(?=\s*/?\s*(app_note|passages|now)\b)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,14 +71,12 @@ class Lesson:
     lang: str
     context: Mapping[str, Any]  # about the learner; what is empty is left out of the prompt
     history: Sequence[Message] = field(default=())  # oldest first, ending with the learner's
+    mode: str = Mode.LESSON
+    open_task: Mapping[str, Any] | None = None  # {text, hints_given, misses, mistakes_noted}
 
     @property
     def cell(self) -> str:
         return cell_key(self.method, self.step, self.lang)
-
-    @property
-    def next_cell(self) -> str:
-        return cell_key(self.method, self.step.following, self.lang)
 
     @property
     def known(self) -> dict[str, Any]:
@@ -44,35 +84,78 @@ class Lesson:
 
 
 def prompts_for(lesson: Lesson) -> dict[str, str]:
-    return texts(*PROMPTS, lesson.cell, lesson.next_cell)
+    """With the cells of all seven steps, since the check decides which one the reply needs."""
+    return texts(*PROMPTS, *(cell_key(lesson.method, step, lesson.lang) for step in Step.values))
 
 
 def system_prompt(lesson: Lesson, prompts: Mapping[str, str]) -> str:
-    """The stable parts come first, for the providers' prompt caches."""
-    step = "sessions.last_step" if lesson.step == Step.INTEGRATE else "sessions.step"
-    values = _values(lesson, prompts) | {"context": quoted("learner", lesson.known)}
-    parts = ("sessions.rules", "sessions.context", step)
-    return "\n\n".join(fill(prompts[part], **values) for part in parts)
+    """It is the same on every turn, so that the providers' prompt caches hit."""
+    stable = {name: value for name, value in lesson.known.items() if name in STABLE}
+    values = _values(lesson, prompts) | {"context": quoted("learner", stable)}
+    parts = ["rules", "figures", "context"]
+    parts += [] if lesson.mode == Mode.LESSON else [str(lesson.mode)]
+    parts += ["sources"] if lesson.context.get("materials") else []
+    return "\n\n".join(fill(prompts[f"sessions.{part}"], **values) for part in parts)
 
 
-def reply_call(lesson: Lesson, prompts: Mapping[str, str], opening: bool) -> Call:
-    cue = [Message("user", prompts["sessions.open"])] if opening else []
-    messages = [*bounded(lesson.history), *cue]
+def app_note(
+    lesson: Lesson,
+    prompts: Mapping[str, str],
+    instruction: str,
+    check: Mapping[str, Any] | None = None,
+    passages: Sequence[Any] | None = None,
+) -> str:
+    """All that changes from turn to turn. `lesson` is as it stands after the decision."""
+    now = {name: value for name, value in lesson.known.items() if name not in STABLE}
+    now |= {"check": check} if check else {}
+    parts = [] if passages is None else [quoted("passages", passages)]
+    parts.append(quoted("now", now))
+    values = _values(lesson, prompts)
+    if instruction not in _WITHOUT_CELL and lesson.mode != Mode.TALK:
+        parts.append(fill(prompts["sessions.step"], **values))
+    parts.append(fill(prompts[f"sessions.{instruction}"], **values))
+    return "<app_note>\n{}\n</app_note>".format("\n\n".join(parts))
+
+
+def opening_prompt(lesson: Lesson) -> str:
+    """All that the tutor is told as a cycle opens, but for passages."""
+    prompts = prompts_for(lesson)
+    return f"{system_prompt(lesson, prompts)}\n\n{app_note(lesson, prompts, OPEN)}"
+
+
+def reply_call(lesson: Lesson, prompts: Mapping[str, str], note: str) -> Call:
+    """The note follows the history, in the learner's last message or in place of one."""
+    messages = [
+        replace(m, content=_APP_TAG.sub("&lt;", m.content)) for m in bounded(lesson.history)
+    ]
+    if messages and messages[-1].role == "user":
+        messages[-1] = replace(messages[-1], content=f"{messages[-1].content}\n\n{note}")
+    else:
+        messages.append(Message("user", note))
     return Call("reply", system_prompt(lesson, prompts), messages, REPLY_TOKENS)
 
 
 def evaluator_call(lesson: Lesson, prompts: Mapping[str, str]) -> Call:
-    about = {name: value for name, value in lesson.known.items() if name in ("topic", "subtopic")}
-    data = quoted("exchange", about | _exchange(lesson.history, EVALUATOR_MESSAGES))
+    about = {name: value for name, value in lesson.known.items() if name in FOR_EVALUATOR}
+    task = lesson.open_task or {}
+    exchange = _exchange(lesson.history, EVALUATOR_MESSAGES, task.get("text"))
+    data = quoted("exchange", {"mode": lesson.mode, **about, "open_task": task or None, **exchange})
+    images = tuple(image for m in lesson.history[-EVALUATOR_MESSAGES:] for image in m.images)
     system = fill(prompts["sessions.evaluator"], **_values(lesson, prompts))
-    return Call("evaluator", system, [Message("user", data)], EVALUATOR_TOKENS, verdict.SCHEMA)
+    message = Message("user", data, images)
+    return Call("evaluator", system, [message], EVALUATOR_TOKENS, verdict.SCHEMA)
+
+
+def evaluator_again(first: Call, answer: str, prompts: Mapping[str, str], problem: object) -> Call:
+    request = fill(prompts["sessions.evaluator_again"], problem=quoted("problem", problem))
+    exchange = [Message("assistant", answer.strip() or "{}"), Message("user", request)]
+    return replace(first, messages=[*first.messages, *exchange])
 
 
 def transition_call(lesson: Lesson, prompts: Mapping[str, str], next_in_syllabus: str) -> Call:
     syllabus = {"next_in_syllabus": next_in_syllabus} if next_in_syllabus else {}
-    data = quoted(
-        "lesson", lesson.known | syllabus | _exchange(lesson.history, TRANSITION_MESSAGES)
-    )
+    exchange = _exchange(lesson.history, TRANSITION_MESSAGES)
+    data = quoted("lesson", lesson.known | syllabus | exchange)
     system = fill(prompts["sessions.transition"], **_values(lesson, prompts))
     return Call("transition", system, [Message("user", data)], TRANSITION_TOKENS, transition.SCHEMA)
 
@@ -94,16 +177,16 @@ def _values(lesson: Lesson, prompts: Mapping[str, str]) -> dict[str, Any]:
         "language": LANGUAGE_NAMES[lesson.lang],
         "step": int(lesson.step),
         "cell": prompts[lesson.cell],
-        "next_cell": prompts[lesson.next_cell],
     }
 
 
-def _exchange(history: Sequence[Message], count: int) -> dict[str, Any]:
+def _exchange(history: Sequence[Message], count: int, task: str | None = None) -> dict[str, Any]:
+    def entry(message: Message) -> dict[str, Any]:
+        text = message.content[:EARLIER_MESSAGE_CHARACTERS]
+        is_task = message.role == "assistant" and message.content == task
+        said = {"from": _SPEAKERS[message.role], "text": "(open_task)" if is_task else text}
+        return said | ({"with_picture": True} if message.images else {})
+
     *earlier, last = history[-count:]
-    return {
-        "earlier": [
-            {"from": _SPEAKERS[message.role], "text": message.content[:EARLIER_MESSAGE_CHARACTERS]}
-            for message in earlier
-        ],
-        "learner_message": last.content,
-    }
+    latest = {"learner_message": last.content, **({"with_picture": True} if last.images else {})}
+    return {"earlier": [entry(message) for message in earlier], **latest}

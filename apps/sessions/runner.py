@@ -1,89 +1,107 @@
-"""Taking a turn: the reply, with the evaluator and the transition beside it."""
+"""Taking a turn on the event loop: check, decide, reply."""
 
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Mapping
-from dataclasses import dataclass
 
-from django.utils.translation import gettext as _
+from django.db import transaction
 
+from apps.core.choices import Step
 from apps.core.database import in_database
-from apps.core.errors import AppError
-from apps.generations.actions import Action
-from apps.generations.attempt import Attempt, Listener
-from apps.generations.call import Answer, Call, Stopped
 from apps.generations.gateway import generate
 from apps.materials.citations import Checker
+from apps.sessions import first_syllabus, reply
+from apps.sessions.calls import CallResult, as_app_error, ms_since, timed
+from apps.sessions.check import check_message
 from apps.sessions.live import Live
 from apps.sessions.models import Turn
-from apps.sessions.outcome import Outcome, Said, store_outcome
-from apps.sessions.prompting import Lesson
+from apps.sessions.outcome import Outcome, store_outcome
+from apps.sessions.plan import Plan
+from apps.sessions.signals import concern_raised
+from apps.sessions.transition import read_transition
+from apps.sessions.verdict import Concern
 
 logger = logging.getLogger(__name__)
-
-
-@dataclass(frozen=True)
-class Plan:
-    turn: Turn
-    action: Action
-    lesson: Lesson
-    calls: list[Call]  # the reply, and then the evaluator and the transition if they are due
-    opened: Mapping[str, Attempt]  # by purpose
-    together: bool
-    next_in_syllabus: str
-    links: dict[str, str]  # to the passages that the reply may cite
 
 
 async def take_turn(plan: Plan, live: Live) -> None:
     """Runs to its end whether or not anyone is listening."""
     with live.running():
         started = time.monotonic()
-        reply, *beside = await _make_calls(plan, live)
-        outcome = Outcome(live.text, reply, _since(started), plan.next_in_syllabus, *beside)
+        beside = plan.transition_call and plan.side_by_side
+        transition = asyncio.ensure_future(_transition(plan)) if beside else None
         try:
-            live.body = await in_database(store_outcome, plan.turn, plan.lesson, outcome)
+            transition = await _check(plan, transition)
+            replied = await _reply(plan, live)
+        except Exception as error:
+            replied = CallResult(error=as_app_error(error))
+        if replied.error:  # the step stays, so a transition would be money wasted
+            plan.action.stop(by=None if live.pieces else replied.error)
+        transition_ms = await transition if transition else 0
+        outcome = Outcome(live.text, replied, transition_ms, ms_since(started))
+        try:
+            live.body = await in_database(store_outcome, plan, outcome)
         except Exception:
             logger.exception("Turn %s could not be stored.", plan.turn.pk)
 
 
-async def _make_calls(plan: Plan, live: Live) -> list[Said]:
-    action, (first, *others) = plan.action, plan.calls
+async def _check(
+    plan: Plan, transition: "asyncio.Future[int] | None"
+) -> "asyncio.Future[int] | None":
+    """Make the calls that the reply depends on. Returns the transition, perhaps still running."""
+    if plan.syllabus_call:
+        opened, plan.opened = plan.opened, None
+        drafted = await timed(generate(plan.action, plan.syllabus_call, None, opened))
+        await in_database(first_syllabus.adopt, plan, drafted.whole_text or "")
+    if plan.evaluator_call:
+        opened, plan.opened = plan.opened, None
+        lesson = plan.context.lesson
+        plan.check = await check_message(
+            plan.action, lesson, plan.prompts, plan.evaluator_call, opened
+        )
+        if plan.check.verdict.concern != Concern.NONE:
+            await in_database(_raise_concern, plan)
+    if plan.check and plan.transition_call:
+        decision = reply.decision_for(plan.turn.session, plan.check.result)
+        if not transition and decision.step == Step.INTEGRATE and not plan.action.stopped:
+            transition = asyncio.ensure_future(_transition(plan))
+        may_complete = decision.passed and plan.turn.step == Step.INTEGRATE
+        if transition and (may_complete or not plan.side_by_side):
+            await transition
+    return transition
 
-    def make(call: Call, listener: Listener | None = None) -> Awaitable[Said]:
-        return _timed(generate(action, call, listener, plan.opened.get(call.purpose)))
 
-    async def reply() -> Said:
-        citations = Checker(plan.links, live.add)
-        said = await make(first, citations.add)
-        citations.end()
-        live.end_reply()
-        if said.error:  # with no reply the step stays, so a verdict would be money wasted
-            action.stop(by=None if live.pieces else said.error)
-        return said
+async def _transition(plan: Plan) -> int:
+    """Returns how long it took."""
+    assert plan.transition_call
+    said = await timed(generate(plan.action, plan.transition_call))
+    plan.transition = read_transition(said.whole_text or "", plan.next_in_syllabus)
+    return said.ms
 
-    if plan.together:
-        return list(await asyncio.gather(reply(), *map(make, others)))
-    said = [await reply()]
-    for call in others:
-        if not action.stopped:
-            said.append(await make(call))
+
+async def _reply(plan: Plan, live: Live) -> CallResult:
+    if not plan.reply and not plan.action.stopped:
+        await in_database(_decide, plan)
+    if not plan.reply:
+        return CallResult()
+    if plan.reply.decision:
+        live.announce({"step_evaluation": plan.reply.evaluation, "move": plan.reply.decision.move})
+    citations = Checker(plan.reply.links, live.add)
+    said = await timed(generate(plan.action, plan.reply.call, citations.add, plan.opened))
+    citations.end()
+    live.end_reply()
     return said
 
 
-async def _timed(call: Awaitable[Answer[str]]) -> Said:
-    started = time.monotonic()
-    try:
-        return Said(answer=await call, ms=_since(started))
-    except Stopped:
-        return Said(ms=_since(started))
-    except AppError as error:
-        return Said(error=error, ms=_since(started))
-    except Exception:
-        logger.exception("A call of a turn crashed.")
-        detail = _("Something went wrong on our side. Try again in a moment.")
-        return Said(error=AppError("server_error", detail), ms=_since(started))
+def _decide(plan: Plan) -> None:
+    plan.reply = reply.answer(plan) if plan.check else reply.opening(plan)
 
 
-def _since(start: float) -> int:
-    return int((time.monotonic() - start) * 1000)
+@transaction.atomic
+def _raise_concern(plan: Plan) -> None:
+    """At once, so that it is acted on whatever becomes of the reply."""
+    assert plan.check
+    plan.reply = reply.answer(plan)
+    known = {"check_result": plan.check.stored(), "evaluation": plan.reply.evaluation}
+    if Turn.objects.filter(pk=plan.turn.pk, check_result__isnull=True).update(**known, move="care"):
+        concern_raised.send_robust(Turn, turn=plan.turn, concern=plan.check.verdict.concern)

@@ -7,7 +7,11 @@ from rest_framework import serializers
 
 from apps.core.choices import Language, Method
 from apps.materials.citations import Citation, citations_in
+from apps.projects.models import Level
+from apps.sessions import labels
+from apps.sessions.decision import Mode, Move
 from apps.sessions.models import MAX_MESSAGE_LENGTH, Message, Session, Turn
+from apps.sessions.verdict import Wish
 
 
 class SessionSerializer(serializers.Serializer[Session]):
@@ -19,7 +23,11 @@ class SessionSerializer(serializers.Serializer[Session]):
     cycle_step = serializers.IntegerField()
     cycle_count = serializers.IntegerField(help_text="The present cycle, counted from 1.")
     max_cycles = serializers.IntegerField()
-    subtopic = serializers.CharField()
+    mode = serializers.ChoiceField(Mode.values)
+    subtopic = serializers.CharField(source="title")
+    subtopic_id = serializers.IntegerField(allow_null=True)
+    exercise_id = serializers.IntegerField(allow_null=True)
+    unchecked_steps = serializers.JSONField(help_text="Those passed with no readable verdict.")
     summaries = serializers.JSONField()
     proposal = serializers.JSONField(allow_null=True, help_text="What comes next, at step 7.")
     offer_end = serializers.BooleanField()
@@ -33,6 +41,7 @@ class MessageSerializer(serializers.Serializer[Message]):
     id = serializers.IntegerField()
     role = serializers.ChoiceField(Message.Role.values)
     content = serializers.CharField()
+    images = serializers.ListField(child=serializers.CharField())
     citations = serializers.SerializerMethodField()
     finish = serializers.ChoiceField(Message.Finish.values)
     cycle = serializers.IntegerField()
@@ -50,9 +59,17 @@ class TurnSerializer(serializers.Serializer[Turn]):
     ai_error = serializers.SerializerMethodField()
     ai_error_code = serializers.SerializerMethodField()
     session = SessionSerializer()
+    move = serializers.SerializerMethodField()
+    help = serializers.SerializerMethodField()
     step_evaluation = serializers.JSONField(source="evaluation", allow_null=True)
     topic_transition = serializers.JSONField(source="transition", allow_null=True)
     timings = serializers.SerializerMethodField()
+
+    def get_move(self, turn: Turn) -> str | None:
+        return turn.move or None
+
+    def get_help(self, turn: Turn) -> str | None:
+        return labels.help_text() if turn.move == Move.CARE else None
 
     def get_ai_error(self, turn: Turn) -> str | None:
         return turn.error or None
@@ -83,6 +100,8 @@ class StartSerializer(serializers.Serializer[Any]):
     cycle_step = serializers.IntegerField(min_value=1, max_value=7, required=False, allow_null=True)
     lang = serializers.ChoiceField(Language.values, required=False, allow_null=True)
     conversation_id = serializers.IntegerField(required=False, allow_null=True)
+    subtopic_id = serializers.IntegerField(required=False, allow_null=True)
+    mode = serializers.ChoiceField(Mode.values, required=False, allow_null=True)
 
 
 class StartedSerializer(serializers.Serializer[Any]):
@@ -114,9 +133,64 @@ class RecommendationSerializer(serializers.Serializer[Any]):
 class SendMessageSerializer(serializers.Serializer[Any]):
     content = serializers.CharField(
         max_length=MAX_MESSAGE_LENGTH,
-        error_messages={
-            "blank": _("Write a message first."),
-            "max_length": _("A message can have at most 20,000 characters."),
-        },
+        trim_whitespace=False,
+        allow_blank=True,
+        required=False,
+        error_messages={"max_length": _("A message can have at most 20,000 characters.")},
+    )
+    file = serializers.FileField(required=False, help_text="A photo or sketch, in multipart.")
+    wish = serializers.ChoiceField(
+        [*labels.BUTTONS, Wish.SWITCH], required=False, allow_null=True, help_text="A button."
+    )
+    subtopic_id = serializers.IntegerField(
+        required=False, allow_null=True, help_text="To switch to."
+    )
+    exercise_id = serializers.IntegerField(
+        required=False, allow_null=True, help_text="In homework."
     )
     role = serializers.ChoiceField(["user"], required=False)
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        # A multipart form sends every line break as CR LF.
+        content = attrs.get("content", "").replace("\r\n", "\n")
+        message = {"content": content, "file": attrs.get("file")}
+        if not (wish := attrs.get("wish")):
+            if not content.strip() and not message["file"]:
+                raise serializers.ValidationError({"content": _("Write a message first.")})
+            return message
+        if wish != Wish.SWITCH:
+            return {**message, "wish": wish}
+        where = {name: attrs[name] for name in ("subtopic_id", "exercise_id") if attrs.get(name)}
+        if not where:
+            raise serializers.ValidationError(
+                {"subtopic_id": _("Say which subtopic to switch to.")}
+            )
+        return {**message, "wish": wish, **where}
+
+
+class ShownSerializer(serializers.Serializer[Any]):
+    subtopic_id = serializers.IntegerField()
+    subtopic = serializers.CharField(source="subtopic.title")
+    level = serializers.ChoiceField(Level.values, source="subtopic.level")
+    message_id = serializers.IntegerField(source="answer_id")
+    words = serializers.CharField()
+
+
+class RecapMistakeSerializer(serializers.Serializer[Any]):
+    what = serializers.CharField()
+    question = serializers.CharField()
+    correction = serializers.CharField()
+    card_id = serializers.IntegerField(allow_null=True)
+    due_on = serializers.DateField(allow_null=True)
+
+
+class NextLessonSerializer(serializers.Serializer[Any]):
+    subtopic_id = serializers.IntegerField(source="pk", allow_null=True)
+    subtopic = serializers.CharField(source="title")
+    step = serializers.IntegerField()
+
+
+class RecapSerializer(serializers.Serializer[Any]):
+    shown = ShownSerializer(many=True, help_text="The right answers that had no help.")
+    mistakes = RecapMistakeSerializer(many=True)
+    next = NextLessonSerializer()

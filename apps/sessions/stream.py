@@ -4,47 +4,48 @@ import asyncio
 import json
 import time
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any
 
+from django.utils import translation
 from django.utils.translation import gettext as _
 
-from apps.core import loop, markdown
+from apps.core import loop
 from apps.core.database import in_database
-from apps.sessions import live
+from apps.sessions import labels, live
+from apps.sessions.decision import Move
 from apps.sessions.models import Turn
 from apps.sessions.serializers import message_body, turn_body
-
-RENDER_EVERY = 0.25
+from apps.sessions.verdict_line import line_for
 
 
 @dataclass(frozen=True)
 class News:
+    verdict: dict[str, Any] | None = None  # set from when it is known
     delta: str = ""
-    replied: bool = False  # the reply is whole; the evaluator may still be at work
     body: dict[str, Any] | None = None  # set on the last
 
 
-def as_events(turn: Turn, rendered: bool = False) -> AsyncIterator[bytes]:
-    """Server-sent events. With `rendered`, `html` events carry the reply so far, for the page."""
+def as_events(turn: Turn) -> AsyncIterator[bytes]:
+    """Server-sent events. Each piece of text is sent once."""
+    language, mode = translation.get_language(), turn.session.mode
     start = _event("start", {"user_message": message_body(turn.user_message)})
 
     async def events() -> AsyncIterator[bytes]:
         yield start
-        text, rendered_at = "", 0.0
+        announced = False
         async for news in _follow(turn.pk):
+            data = b""
+            if news.verdict and not announced:
+                data, announced = (
+                    _event("verdict", _with_wording(news.verdict, mode, language)),
+                    True,
+                )
             if news.delta:
-                yield _event("chunk", {"delta": news.delta})
+                data += _event("chunk", {"delta": news.delta})
             if news.body:
-                yield _event("done", news.body)
-            elif not news.delta and not news.replied:
-                yield b": heartbeat\n\n"
-            elif rendered:
-                text += news.delta
-                if news.replied or time.monotonic() - rendered_at > RENDER_EVERY:
-                    html = await asyncio.to_thread(markdown.render, text)
-                    yield _event("html", {"html": html, "replied": news.replied})
-                    rendered_at = time.monotonic()
+                data += _event("done", news.body)
+            yield data or b": heartbeat\n\n"
 
     return events()
 
@@ -53,6 +54,14 @@ async def as_json(turn: Turn) -> AsyncIterator[bytes]:
     async for news in _follow(turn.pk):
         if news.body:
             yield json.dumps(news.body, ensure_ascii=False).encode()
+
+
+def _with_wording(verdict: dict[str, Any], mode: str, language: str) -> dict[str, Any]:
+    """With what the page shows at once, before the reply."""
+    with translation.override(language):
+        line = line_for(verdict["step_evaluation"], verdict["move"], mode)
+        help_text = labels.help_text() if verdict["move"] == Move.CARE else None
+    return {**verdict, "line": line and asdict(line), "help": help_text}
 
 
 def _event(name: str, data: dict[str, Any]) -> bytes:
@@ -64,46 +73,45 @@ async def _follow(turn_id: int) -> AsyncIterator[News]:
     here = live.turns.get(turn_id) if asyncio.get_running_loop() is loop.current() else None
     sent = 0
     if here:
-        count, replied = 0, False
-        while True:
-            if count == len(here.pieces) and replied == here.replied and not here.ended:
+        count, verdict = 0, None
+        while not here.ended:
+            if count == len(here.pieces) and verdict is here.verdict:
                 await here.changed.wait()
-            delta, count = "".join(here.pieces[count:]), len(here.pieces)
-            just_replied, replied = here.replied and not replied, here.replied
-            sent += len(delta)
             if here.ended:
                 break
-            yield News(delta, just_replied)
-        if here.body or delta:
-            yield News(delta, body=here.body)
+            delta, count, verdict = "".join(here.pieces[count:]), len(here.pieces), here.verdict
+            sent += len(delta)
+            yield News(verdict, delta)
         if here.body:
+            yield News(here.verdict, "".join(here.pieces[count:]), here.body)
             return
     async for news in _from_database(turn_id, sent):
         yield news
 
 
 async def _from_database(turn_id: int, sent: int) -> AsyncIterator[News]:
-    last_news = time.monotonic()
+    last_news, known = time.monotonic(), None
     while True:
-        text, body = await in_database(_look, turn_id)
+        verdict, text, body = await in_database(_read_turn, turn_id)
         delta, sent = text[sent:], max(sent, len(text))
-        if delta or body or time.monotonic() - last_news > live.HEARTBEAT_SECONDS:
-            yield News(delta, body=body)
-            last_news = time.monotonic()
+        is_quiet = time.monotonic() - last_news > live.HEARTBEAT_SECONDS
+        if delta or body or verdict != known or is_quiet:
+            yield News(verdict, delta, body)
+            last_news, known = time.monotonic(), verdict
         if body:
             return
         await asyncio.sleep(live.PULSE_SECONDS / 2)
 
 
-def _look(turn_id: int) -> tuple[str, dict[str, Any] | None]:
+def _read_turn(turn_id: int) -> tuple[dict[str, Any] | None, str, dict[str, Any] | None]:
     row = Turn.objects.filter(pk=turn_id)
     turn = row.select_related("session", "user_message", "assistant_message").first()
     if turn is None:
-        return "", {"ai_error": _("This session was deleted."), "ai_error_code": "not_found"}
+        return None, "", {"ai_error": _("This session was deleted."), "ai_error_code": "not_found"}
+    verdict = {"step_evaluation": turn.evaluation, "move": turn.move} if turn.move else None
     if turn.is_running:
         if not turn.watched:
             row.update(watched=True)
-        return turn.partial, None
-    return turn.assistant_message.content if turn.assistant_message else turn.partial, turn_body(
-        turn
-    )
+        return verdict, turn.partial, None
+    text = turn.assistant_message.content if turn.assistant_message else turn.partial
+    return verdict, text, turn_body(turn)

@@ -10,14 +10,18 @@ from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 from apps.accounts.api_base import ApiView
+from apps.core.limits import accepts_upload
 from apps.sessions import stream, turn
 from apps.sessions.lifecycle import last_turn
 from apps.sessions.models import Session, Turn
 from apps.sessions.serializers import SendMessageSerializer, TurnSerializer
+from apps.vision.intake import MAX_BYTES
 
 EVENTS = {
     (200, "text/event-stream"): OpenApiResponse(
-        OpenApiTypes.STR, "`start` {user_message}, `chunk` {delta}, and `done` with the whole turn."
+        OpenApiTypes.STR,
+        "`start` {user_message}, `verdict` {step_evaluation, move}, `chunk` {delta}, "
+        "and `done` with the whole turn.",
     )
 }
 
@@ -44,11 +48,11 @@ class TurnView(ApiView):
 
     def send(self) -> Turn:
         try:
-            content = self.valid(SendMessageSerializer)["content"]
+            message = self.valid(SendMessageSerializer)
         except ValidationError:
             self.get_object()  # another user's session is not found, whatever was sent
             raise
-        return turn.send(self.asker, content)
+        return turn.send(self.asker, **message)
 
     def whole(self, started: Turn) -> HttpResponseBase:
         return StreamingHttpResponse(stream.as_json(started), content_type="application/json")
@@ -59,18 +63,20 @@ class StreamView(TurnView):
 
     def events(self, started: Turn) -> HttpResponseBase:
         return StreamingHttpResponse(
-            stream.as_events(started, rendered="html" in self.request.query_params),
+            stream.as_events(started),
             content_type="text/event-stream",
             headers={"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"},
         )
 
 
+@accepts_upload(MAX_BYTES)
 class SendMessage(TurnView):
     @extend_schema(request=SendMessageSerializer, responses=TurnSerializer)
     def post(self, request: Request, session_id: int) -> HttpResponseBase:
         return self.whole(self.send())
 
 
+@accepts_upload(MAX_BYTES)
 class SendMessageStreaming(StreamView):
     @extend_schema(request=SendMessageSerializer, responses=EVENTS)
     def post(self, request: Request, session_id: int) -> HttpResponseBase:

@@ -1,24 +1,32 @@
 // Takes turns through the API. What is shown while one runs is provisional: when it ends, the
 // server renders what changed, just as it would after a reload.
 
+import { composerIn } from "../composer/composer.js";
+import { render, settled, streamInto } from "../markdown/render.js";
+import { keepDraft } from "./draft.js";
 import { readEvents } from "./events.js";
-import { element, keepingUp, scrollToEnd, setUpBox } from "./writing.js";
+import { fetchChanges, loadEarlierOnScroll, pause } from "./transcript.js";
+import { element, keepingUp, scrollToEnd } from "./writing.js";
 
 const byId = (id) => document.getElementById(id);
 const lesson = byId("lesson").dataset;
 const transcript = byId("transcript");
 const composer = byId("composer");
-const RECONNECTIONS = 40;
-const pause = () => new Promise((resolve) => setTimeout(resolve, 1500));
 let busy = false;
-let setDraft;
+let box, draft;
 
-function call(path, body, method = "POST") {
-  const headers = {
-    "X-CSRFToken": composer.csrfmiddlewaretoken.value,
-    "Content-Type": "application/json",
-  };
-  return fetch(`${lesson.api}/${path}?html`, { method, headers, body: body && JSON.stringify(body) });
+function call(path, { method = "POST", fields, key } = {}) {
+  const headers = { "X-CSRFToken": composer.csrfmiddlewaretoken.value };
+  if (key) headers["Idempotency-Key"] = key;
+  let body;
+  if (fields?.file) {
+    body = new FormData();
+    for (const [name, value] of Object.entries(fields)) body.append(name, value);
+  } else if (fields) {
+    headers["Content-Type"] = "application/json";
+    body = JSON.stringify(fields);
+  }
+  return fetch(`${lesson.api}/${path}`, { method, headers, body });
 }
 
 function setBusy(value) {
@@ -26,19 +34,18 @@ function setBusy(value) {
   const focusWasOnButton = [byId("send"), byId("stop")].includes(document.activeElement);
   byId("send").hidden = value;
   byId("stop").hidden = !value;
-  for (const button of composer.querySelectorAll("[data-say]")) button.disabled = value;
+  for (const button of composer.querySelectorAll("[data-wish]")) button.disabled = value;
   if (focusWasOnButton) byId(value ? "stop" : "send").focus();
 }
 
 function refuse(text) {
   byId("refusal").textContent = text;
   byId("refusal").hidden = !text;
+  if (text && byId("limit")) byId("limit").hidden = true;
 }
 
 function provisional(node) {
   node.dataset.provisional = "";
-  transcript.append(node);
-  scrollToEnd();
   return node;
 }
 
@@ -46,98 +53,124 @@ function dropProvisional() {
   for (const node of transcript.querySelectorAll("[data-provisional]")) node.remove();
 }
 
-// Shows one stream of events, and says whether it reached its end.
-async function show(response, prose, status) {
+function drawn(tag, className, text, variant) {
+  const node = element(tag, className);
+  render(node, text, { variant });
+  return node;
+}
+
+const learnerMessage = (text) =>
+  provisional(element("article", "message from-learner", drawn("div", "", text, "typed")));
+
+function verdictLine({ tone, label, reason }) {
+  const parts = [element("strong", "verdict-label", label), " ", drawn("span", "", reason, "inline")];
+  return provisional(element("p", `verdict ${tone}`, ...parts));
+}
+
+// Shows one stream of events. Returns the whole turn, or nothing if the stream broke off.
+async function show(response, reply) {
+  let text;
   for await (const { name, data } of readEvents(response)) {
     const event = JSON.parse(data);
-    if (name === "done") return true;
-    keepingUp(() => {
-      if (name === "start") prose.replaceChildren();
-      if (name === "html") prose.innerHTML = event.html; // made safe by the server
-      if (name === "chunk") lastBlock(prose).append(event.delta);
-      status.textContent = event.replied ? lesson.checking : name === "start" ? lesson.thinking : "";
-    });
+    if (name === "start") {
+      const message = event.user_message;
+      const isShown = !message || byId(`m${message.id}`) || transcript.querySelector(".from-learner[data-provisional]");
+      if (!isShown) keepingUp(() => reply.article.before(learnerMessage(message.content)));
+      reply.status.textContent = message ? lesson.checking : lesson.thinking;
+      text = streamInto(reply.prose, { around: keepingUp });
+    } else if (name === "verdict") {
+      keepingUp(() => {
+        for (const old of transcript.querySelectorAll(":is(.verdict, .help-panel)[data-provisional]")) old.remove();
+        if (event.line) reply.article.before(verdictLine(event.line));
+        if (event.help) reply.article.after(provisional(byId("help-panel").content.firstElementChild.cloneNode(true)));
+        reply.status.textContent = lesson.thinking;
+      });
+    } else if (name === "chunk") {
+      if (reply.status.textContent) reply.status.textContent = "";
+      text.append(event.delta);
+    } else if (name === "done") {
+      await text.finish();
+      return event;
+    }
   }
-  return false;
 }
 
-function lastBlock(node) {
-  const last = node.lastElementChild;
-  return last?.matches("p, ul, ol, li, pre, pre code, blockquote") ? lastBlock(last) : node;
-}
-
+// Follows the turn to its end, for however long the connection is away.
 async function follow(response) {
-  const prose = element("div", "prose");
+  const prose = Object.assign(element("div", "prose"), { lang: lesson.lang });
   const status = element("p", "waiting", lesson.thinking);
-  provisional(element("article", "message from-tutor", prose, status));
-  for (let tries = 0; tries < RECONNECTIONS; tries++) {
+  const article = provisional(element("article", "message from-tutor", prose, status));
+  transcript.append(article);
+  scrollToEnd();
+  for (let tries = 0; ; tries++) {
     try {
-      response ??= await call("stream", undefined, "GET");
-      if (response.status < 500 && (!response.ok || (await show(response, prose, status)))) return;
+      response ??= await call("stream", { method: "GET" });
+      if (!response.ok && response.status < 500 && response.status !== 429) return {};
+      const turn = response.ok && (await show(response, { article, prose, status }));
+      if (turn) return { turn, prose };
     } catch {
       // The connection broke. The server finishes the turn all the same.
     }
     response = undefined;
     status.textContent = lesson.reconnecting;
-    await pause();
+    await pause(tries);
   }
 }
 
-// The server's page of what changed, or null if this page is out of date, as after signing out.
-async function changes(tries) {
-  const after = [...transcript.querySelectorAll("[data-id]")].at(-1)?.dataset.id ?? 0;
-  try {
-    const response = await fetch(`${lesson.changes}?after=${after}`);
-    if (response.status >= 500) throw new Error(response.statusText);
-    return response.ok && !response.redirected ? await response.text() : null;
-  } catch (error) {
-    if (tries === 1) throw error;
-    await pause();
-    return changes(tries - 1);
-  }
-}
-
-async function catchUp(tries) {
-  const html = await changes(tries);
-  if (html === null) return location.reload();
-  const fresh = new DOMParser().parseFromString(html, "text/html");
+// `prose` holds the reply as it was streamed, so it is neither sent nor drawn a second time.
+async function catchUp({ turn, prose } = {}, patient = true) {
+  const stored = [...transcript.querySelectorAll("[data-id]")];
+  const replyId = turn?.assistant_message?.id;
+  const isNew = replyId && !byId(`m${replyId}`);
+  const query = { after: stored.at(-1)?.dataset.id ?? 0, ...(isNew && { drawn: replyId }) };
+  // An answer that was checked again gets its verdict anew.
+  const asked = stored.at(-1)?.matches(".from-learner") && stored.at(-1);
+  if (asked) query.after -= 1;
+  const fresh = await fetchChanges(lesson.changes, query, patient);
+  if (!fresh || "more" in fresh.getElementById("transcript").dataset) return location.reload();
   const news = [...fresh.getElementById("transcript").children];
-  const step = () => document.querySelector(".stairs [aria-current]")?.textContent;
-  const before = step();
+  const before = byId("staircase").dataset.step;
   keepingUp(() => {
     dropProvisional();
+    while (asked?.isConnected) transcript.lastElementChild.remove();
     transcript.append(...news);
+    if (isNew) byId(`m${replyId}`)?.querySelector(".prose").replaceWith(prose);
     for (const id of ["staircase", "state"]) byId(id).replaceWith(fresh.getElementById(id));
   });
-  byId("staircase").classList.toggle("moved", step() !== before);
+  byId("staircase").classList.toggle("moved", byId("staircase").dataset.step !== before);
+  await settled();
   const spoken = news.filter((node) => !node.matches(".from-learner"));
   byId("announcer").textContent = spoken.map((node) => node.textContent).join(" ");
 }
 
-// Takes or follows one turn, and says whether the server accepted it.
-async function take(path, body) {
+// Takes or follows one turn. Returns it, or null if the server did not accept it.
+async function take(path, fields) {
   setBusy(true);
   refuse("");
   byId("state").hidden = true;
-  if (body) provisional(element("article", "message from-learner", element("p", "as-typed", body.content)));
-  let accepted = false;
+  if (fields?.content) transcript.append(learnerMessage(fields.content));
+  scrollToEnd();
+  let followed = null;
   try {
-    const response = path && (await call(path, body));
-    accepted = !response || response.ok;
-    if (accepted) {
-      setDraft(composer.content.value);
-      await follow(response);
-    } else refuse((await response.json()).detail);
-    await catchUp(accepted ? RECONNECTIONS : 1);
+    const response = path && (await call(path, { fields, key: fields && draft.keyFor(fields) }));
+    if (!response || response.ok) {
+      if (fields) draft.delivered();
+      followed = await follow(response);
+      await catchUp(followed);
+    } else {
+      const { detail } = await response.json();
+      await catchUp({}, false);
+      refuse(detail);
+    }
   } catch {
     refuse(document.body.dataset.offline);
-    if (!accepted) dropProvisional();
+    dropProvisional();
     byId("state").hidden = false;
     byId("state").dataset.next = "";
   }
   setBusy(false);
-  if (accepted || byId("state").dataset.next === "follow") carryOn();
-  return accepted;
+  if (followed || byId("state").dataset.next === "follow") carryOn();
+  return followed && (followed.turn ?? {});
 }
 
 function carryOn() {
@@ -146,34 +179,59 @@ function carryOn() {
 }
 
 async function send() {
-  const content = composer.content.value.trim();
-  if (busy || !content) return;
-  setDraft("", content);
-  if (!(await take("message/stream", { content }))) setDraft(content + composer.content.value);
+  await box.ready;
+  if (busy || box.isEmpty) return;
+  const { text, picture } = box;
+  draft.sending(text);
+  if (await take("message/stream", { content: text, ...(picture && { file: picture }) })) return;
+  draft.putBack();
+  box.picture ??= picture;
+}
+
+function onClick({ target }) {
+  const { wish, subtopic, exercise } = target.closest("[data-wish]")?.dataset ?? {};
+  if (busy) return;
+  if (wish) take("message/stream", { wish, subtopic_id: subtopic, exercise_id: exercise });
+  if (target.closest("[data-retry]")) take("retry/stream");
+  if (target.closest("[data-open]")) take("open");
+}
+
+async function offerHandsFree() {
+  const { offerTalk } = await import("../speech/talk.js");
+  const latest = () => [...transcript.querySelectorAll(".from-tutor .prose")].at(-1);
+  offerTalk({
+    latest,
+    async send(content) {
+      const turn = busy ? null : await take("message/stream", { content });
+      if (!turn) box.insert(content);
+      return turn?.status === "completed" && !["care", "close"].includes(turn.move) ? latest() : null;
+    },
+  });
 }
 
 function showLinkedMessage() {
   const id = Number(location.hash.match(/^#m(\d+)$/)?.[1]);
   if (!id) scrollToEnd();
-  else if (!byId(`m${id}`) && !location.search) location.replace(`?before=${id + 1}#m${id}`);
+  else if (byId(`m${id}`)) byId(`m${id}`).scrollIntoView();
+  else if (!location.search) location.replace(`?before=${id + 1}#m${id}`);
 }
 
 if (composer) {
-  setDraft = setUpBox(composer.content, `draft:${lesson.api}`, send);
+  box = composerIn(composer);
+  draft = keepDraft(box, composer.content, `answer:${lesson.api}`);
   composer.addEventListener("submit", (event) => {
     event.preventDefault();
     send();
   });
   byId("stop").addEventListener("click", () => call("stop"));
-  byId("lesson").addEventListener("click", ({ target }) => {
-    const content = target.closest("[data-say]")?.dataset.say;
-    if (busy) return;
-    if (content) take("message/stream", { content });
-    if (target.closest("[data-retry]")) take("retry/stream");
-  });
+  document.addEventListener("click", onClick);
+  if ("handsFree" in composer.dataset) offerHandsFree();
+  if (matchMedia("(pointer: fine)").matches && !location.hash) composer.content.focus({ preventScroll: true });
   carryOn();
 }
 showLinkedMessage();
-// The fonts, above all the one for maths, make the page longer when they arrive.
+// Formulas, figures and fonts make the page longer when they arrive.
 const shownAt = scrollY;
-document.fonts.ready.then(() => scrollY >= shownAt && showLinkedMessage());
+await settled();
+if (scrollY >= shownAt) showLinkedMessage();
+if (byId("earlier")) loadEarlierOnScroll(byId("earlier"), transcript, lesson.changes);

@@ -1,10 +1,11 @@
 import pytest
+from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
 from apps.projects.models import Project
 from apps.projects.profile import weights_from
-from apps.projects.syllabus import mark_covered
+from apps.projects.syllabus import listed
 
 
 def test_a_topic_alone_starts_a_lesson_in_the_pages_language(site):
@@ -20,15 +21,28 @@ def test_a_project_is_edited_and_deleted_through_its_pages(site, project):
     assert not Project.objects.exists()
 
 
-def test_editing_the_syllabus_keeps_what_was_covered(api, site, project):
+def test_a_subtopic_keeps_its_work_out_of_the_syllabus_and_back_in(api, project):
     url = f"/api/projects/{project.pk}/syllabus"
-    api.put(url, {"titles": ["Halves", "Thirds"]})
-    mark_covered(project.pk, "thirds")
-    site.post(url.removeprefix("/api"), {"titles": "Thirds\r\n\r\n  Quarters \r\nTHIRDS"})
-    shown = [(s["title"], bool(s["covered_at"])) for s in api.get(url).json()["subtopics"]]
-    assert shown == [("Thirds", True), ("Quarters", False)]
+    _halves, thirds = api.put(url, {"titles": ["Halves", "Thirds"]}).json()["subtopics"]
+    project.subtopics.filter(title="Thirds").update(covered_at=timezone.now())
+    assert api.put(url, {"titles": []}).json()["subtopics"] == []
+    shown = api.put(url, {"titles": ["THIRDS", "", " Quarters ", "thirds"]}).json()["subtopics"]
+    assert [(s["title"], bool(s["covered_at"])) for s in shown] == [
+        ("THIRDS", True),
+        ("Quarters", False),
+    ]
+    assert shown[0]["id"] == thirds["id"]
     assert api.put(url, {"titles": ["x" * 201]}).status_code == 400
     assert project.subtopics.count() == 2
+
+
+def test_rows_are_added_renamed_moved_and_removed_in_the_page(site, project):
+    site.post(f"/projects/{project.pk}/syllabus", {"titles": "A\r\n\r\nB\r\nC\r\na"})
+    a, b, c = (f"/subtopics/{row.pk}" for row in listed(project.pk))
+    site.post(c, {"title": "Sea", "position": 1})
+    site.post(a, {"remove": ""})
+    assert site.post(b, {"title": "sea"}).status_code == 409
+    assert [row.title for row in listed(project.pk)] == ["Sea", "B"]
 
 
 def test_the_questionnaire_has_twelve_questions(site, api):

@@ -39,16 +39,17 @@ def test_from_a_topic_through_a_cycle_to_the_rating(open_browser, user, provider
 
     page.locator(".from-tutor[data-id]").nth(8).wait_for()
     expect(page.locator(".milestone")).to_contain_text("Multiplying fractions")
-    expect(page.locator(".standing")).to_contain_text("Cycle 2")
+    expect(page.locator(".standing")).to_contain_text("Multiplying fractions")
     assert_accessible(page)
 
     page.get_by_label("Session menu").click()
     page.get_by_role("link", name="End the session").click()
+    page.get_by_text("How did it go?").click()
     for name in ("understanding", "stress", "method_fit"):
         page.locator(f"[name={name}][value='4']").check()
     assert_accessible(page)
     page.get_by_role("button", name="End the session").click()
-    expect(page.locator("#ended")).to_contain_text("You can add fractions.")
+    expect(page.locator("#ended")).to_contain_text("Answer 7")
     assert Rating.objects.get().stress == 4
 
 
@@ -120,3 +121,39 @@ def test_a_turn_is_shown_although_the_connection_drops_just_after_it(chat, provi
     expect(chat.locator("#refusal")).to_be_hidden()
     chat.reload()
     expect(chat.get_by_label("Your answer")).to_have_value("")
+
+
+def test_an_answer_sent_again_after_a_cut_connection_counts_once(chat, provider):
+    provider.answers(verdict(), times=None)
+    chat.route("**/message/stream", lambda route: route.fetch() and route.abort(), times=1)
+    answer(chat, "One of two")
+    expect(chat.get_by_label("Your answer")).to_have_value("One of two")
+    chat.get_by_role("button", name="Send").click()
+    expect(chat.locator("[data-id]")).to_have_count(3)
+    expect(chat.locator(".stairs [aria-current] b")).to_have_text("2")
+    assert Message.objects.filter(role="user").count() == 1
+
+
+def test_the_verdict_shows_before_the_reply_and_an_unsure_one_says_why(chat, provider):
+    provider.answers(verdict(confidence=0.4, reason="Perfect!"))
+    provider.replies("How did you get it?", gate=(gate := threading.Event()))
+    answer(chat, "3")
+    expect(chat.locator(".verdict[data-provisional]")).to_contain_text("Not sure yet")
+    gate.set()
+    expect(chat.locator("[data-id]").last).to_contain_text("How did you get it?")
+    expect(chat.locator(".verdict")).to_have_text(
+        "Not sure yet. Say how you got there, and it will count."
+    )
+
+
+def test_older_messages_load_on_scrolling(page, provider, project):
+    session = start_session(project)
+    Message.objects.bulk_create(
+        Message(session=session, role="assistant", content=f"Line {n}") for n in range(50)
+    )
+    page.goto(session.get_absolute_url())
+    while page.locator("#earlier").count():
+        page.evaluate("scrollTo(0, 0)")
+        page.wait_for_timeout(100)
+    expect(page.locator("[data-id]").first).to_contain_text("Line 0")
+    expect(page.locator("[data-id]")).to_have_count(51)

@@ -1,4 +1,6 @@
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from apps.projects.models import ChatBriefing, Note
 from apps.projects.notes import add_notes
@@ -76,11 +78,36 @@ def test_a_session_is_exported_and_deleted_with_its_notes(api, session):
     assert not Message.objects.exists() and not Note.objects.exists()
 
 
-def test_a_long_session_costs_its_page_no_more_queries(site, session, django_assert_num_queries):
+def test_a_long_session_costs_its_page_no_more_queries(site, session):
+    costs = []
     for count in (2, 300):
         Message.objects.bulk_create(
-            Message(session=session, role="assistant", content="Hi") for _ in range(count)
+            Message(session=session, role=role, content="Hi")
+            for role in ["user", "assistant"] * count
         )
-        with django_assert_num_queries(8):
+        with CaptureQueriesContext(connection) as queries:
             page = site.get(session.get_absolute_url())
-    assert page.text.count("<article") == 100 and "Earlier messages" in page.text
+        costs.append(len(queries))
+    assert costs[0] == costs[1] and page.text.count("<article") == 20
+
+
+def test_a_later_questionnaire_reaches_a_project_that_has_sessions(user, session):
+    answer_questionnaire(user, [1, 5, 1, 1, 1, 1, 5, 1, 1, 1, 1, 1])
+    assert start_session(session.project).method == "inductive"
+    start_session(session.project, "dialogic")
+    assert start_session(session.project).method == "dialogic"
+
+
+def test_ratings_are_optional_and_can_be_corrected(site, session):
+    url = f"/sessions/{session.pk}/end"
+    assert site.post(url, {"stress": 2}).status_code == 200  # half a rating is not dropped unsaid
+    site.post(url)
+    for stress in (5, 1):
+        site.post(url, {"understanding": 3, "stress": stress, "method_fit": 3})
+    assert [
+        rating.stress for rating in Session.objects.get(ended_at__isnull=False).ratings.all()
+    ] == [1]
+
+
+def test_typing_a_topic_again_leads_to_its_lesson(site, session):
+    assert site.post("/", {"topic": " fractións "}).url == session.get_absolute_url()

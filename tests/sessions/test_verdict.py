@@ -1,49 +1,20 @@
 import json
+from dataclasses import asdict, astuple
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.core.choices import Step
 from apps.providers.types import Message
 from apps.sessions import prompting
-from apps.sessions.steps import completes_cycle, next_step
-from apps.sessions.transition import Transition, read_transition
-from apps.sessions.verdict import Verdict, earned_evidence, read_verdict
+from apps.sessions.transition import read_transition
+from apps.sessions.verdict import SCHEMA, Concern, Outcome, quote_in, read_verdict, verdict_from
 
-steps = st.sampled_from(Step)
-shares = st.floats(0, 1)
-verdicts = st.builds(
-    Verdict, advance=st.booleans(), confidence=shares, suggested_step=st.none() | steps
-)
 json_values = st.recursive(
     st.none() | st.booleans() | st.floats() | st.integers() | st.text(),
     lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner),
     max_leaves=4,
 )
-
-
-@given(steps, st.none() | verdicts, shares)
-def test_a_learner_climbs_at_most_one_step(step, verdict, threshold):
-    assert 1 <= next_step(step, verdict, threshold) <= min(7, step + 1)
-
-
-@given(steps, verdicts, shares)
-def test_only_a_confident_verdict_moves_anyone(step, verdict, threshold):
-    reached = next_step(step, verdict, threshold)
-    if verdict.confidence < threshold:
-        assert reached == step
-    elif verdict.advance:
-        assert reached == min(7, step + 1)
-    else:
-        assert reached == min(step, verdict.suggested_step or 7)
-
-
-@given(steps, st.none() | verdicts, st.none() | st.builds(Transition, st.booleans()), shares)
-def test_a_cycle_ends_only_on_a_real_pass_at_step_seven(step, verdict, transition, threshold):
-    if completes_cycle(step, verdict, transition, threshold):
-        assert step == 7 and verdict.advance and verdict.confidence >= threshold
-        assert transition.cycle_complete
 
 
 @pytest.mark.parametrize(
@@ -72,10 +43,11 @@ def test_other_text_holds_no_verdict(text):
     assert read_verdict(text) is None
 
 
-@given(st.dictionaries(st.sampled_from([*vars(Verdict(True, 1)), "cycle_complete"]), json_values))
+@given(st.dictionaries(st.sampled_from([*SCHEMA["properties"], "cycle_complete"]), json_values))
 def test_no_answer_breaks_the_readers(fields):
     verdict, transition = read_verdict(json.dumps(fields)), read_transition(json.dumps(fields))
     assert verdict is None or 0 <= verdict.confidence <= 1
+    assert verdict is None or verdict_from(asdict(verdict)).outcome == verdict.outcome
     assert transition is None or transition.difficulty_adjustment == "same"
 
 
@@ -88,8 +60,21 @@ def test_no_answer_breaks_the_readers(fields):
     ],
 )
 def test_evidence_must_be_in_the_message(quote, message, earned):
-    verdict = Verdict(True, 1, evidence=quote, aided=False)
-    assert bool(earned_evidence(verdict, message, 0.6)) is earned
+    assert bool(quote_in(message, quote)) is earned
+
+
+def test_a_verdict_that_the_learner_wrote_neither_passes_nor_hides_a_concern():
+    theirs = json.dumps({"outcome": "right", "advance": True, "confidence": 1})
+    ours = json.dumps({"outcome": "wrong", "advance": False, "concern": "Self-harm"})
+    verdict = read_verdict(f"They wrote {theirs}. {ours}")
+    assert (verdict.outcome, verdict.concern) == (Outcome.WRONG, Concern.SELF_HARM)
+
+
+def test_the_single_mistake_of_an_older_prompt_is_read():
+    fields = {"advance": False, "mistake": "Adds", "review_question": "1/2 + 1/3?", "correction": 5}
+    verdict = read_verdict(json.dumps(fields))
+    assert verdict.outcome == Outcome.WRONG
+    assert [astuple(mistake) for mistake in verdict.mistakes] == [("Adds", "1/2 + 1/3?", "5")]
 
 
 @given(st.lists(st.integers(1, 20_000), min_size=1, max_size=60))

@@ -1,0 +1,115 @@
+"""Where a session stands: its subtopic, its cycle and its step. The caller saves the session."""
+
+from contextlib import suppress
+from dataclasses import asdict
+
+from django.utils import timezone
+
+from apps.core.choices import Step
+from apps.core.errors import AppError
+from apps.projects.models import Project, Subtopic
+from apps.projects.syllabus import (
+    add_subtopic,
+    change_subtopic,
+    key_of,
+    listed,
+    subtopic_named,
+    uncovered,
+)
+from apps.sessions.decision import Mode, Task
+from apps.sessions.models import Session
+from apps.sessions.transition import Transition
+
+
+def take_up(session: Session, subtopic: Subtopic) -> None:
+    """Go to the step at which this subtopic was left."""
+    session.subtopic, session.proposal, session.focus = subtopic, None, None
+    session.offer_end, session.difficulty = False, "same"
+    if session.mode == Mode.LESSON:
+        session.cycle_step, session.unchecked_steps = subtopic.step, list(subtopic.unchecked_steps)
+    set_task(session, Task())
+
+
+def begin_cycle(session: Session, subtopic: Subtopic, asked_for: bool = False) -> None:
+    session.cycle_count += 1
+    session.free_cycles += asked_for
+    take_up(session, subtopic)
+
+
+def set_task(session: Session, task: Task, is_new: bool = True) -> None:
+    session.task = asdict(task)
+    if is_new:
+        session.task_mistakes = []
+
+
+def move_to(session: Session, step: Step, unchecked: bool) -> None:
+    """With `unchecked`, the present step is passed with no verdict."""
+    left = session.cycle_step
+    marked = {*session.unchecked_steps, left} if unchecked else set(session.unchecked_steps)
+    session.cycle_step = step
+    session.unchecked_steps = sorted(number for number in marked if number < step)
+    if step != Step.INTEGRATE:
+        session.proposal = None
+
+
+def remember_step(session: Session) -> None:
+    """A challenge's step is not earned yet, so the next session would resume before it."""
+    subtopic = session.subtopic
+    if subtopic and session.mode == Mode.LESSON and not session.offer_end:
+        place = (session.open_task.return_step or session.cycle_step, session.unchecked_steps)
+        if place != (subtopic.step, subtopic.unchecked_steps):
+            subtopic.step, subtopic.unchecked_steps = place
+            subtopic.save(update_fields=["step", "unchecked_steps"])
+
+
+def name_placeholder(session: Session, transition: Transition) -> None:
+    if session.subtopic and session.subtopic.provisional and transition.title:
+        with suppress(AppError):  # another subtopic has that title
+            change_subtopic(session.subtopic, title=transition.title)
+
+
+def complete_cycle(session: Session, transition: Transition) -> None:
+    """Studying the subtopic again starts from the first step."""
+    session.summaries.append({"subtopic": session.title, "summary": transition.summary})
+    session.offer_end = True
+    Subtopic.objects.filter(pk=session.subtopic_id or 0).update(
+        covered_at=timezone.now(), step=Step.INPUT, unchecked_steps=[]
+    )
+
+
+def begin_next_cycle(session: Session) -> bool:
+    """Go on from a complete cycle, if the syllabus or the transition names a subtopic."""
+    proposal = session.proposal or {}
+    subtopic = uncovered(session.project_id).first()
+    if not subtopic and proposal.get("next_topic"):
+        subtopic = in_syllabus(session.project, proposal["next_topic"])
+    if subtopic:
+        begin_cycle(session, subtopic)
+        session.difficulty = proposal.get("difficulty_adjustment", "same")
+    return subtopic is not None
+
+
+def in_syllabus(project: Project, title: str) -> Subtopic:
+    """The subtopic with this title, added to the syllabus if that has room."""
+    with suppress(AppError):
+        return add_subtopic(project, title)
+    return subtopic_named(project, title)
+
+
+def upcoming(project: Project, last: Session | None) -> Subtopic:
+    """What the project's next lesson is about. It is unsaved if no row has its title yet."""
+    left = last.subtopic if last and last.mode == Mode.LESSON and not last.focus else None
+    rows = listed(project.pk)
+    is_unfinished = last and not last.offer_end and last.turns.exists()
+    if left and left.title and is_unfinished and (left.listed or not rows.exists()):
+        return left
+    if first := uncovered(project.pk).first():
+        return first
+    if weak := rows.filter(needs_work=True).first():
+        return weak
+    proposed = (last.proposal or {}).get("next_topic") if last and last.offer_end else ""
+    if not proposed and (again := rows.first()):
+        return again
+    title = proposed or project.topic
+    found = project.subtopics.filter(key=key_of(title)).first()
+    return found or Subtopic(project=project, title=title, provisional=not proposed)

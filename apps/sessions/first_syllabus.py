@@ -1,0 +1,57 @@
+"""A project with no syllabus gets a short one as its first lesson opens."""
+
+from django.db import transaction
+
+from apps.core.quoting import quoted
+from apps.generations.call import Call, Unusable
+from apps.generations.json_parsing import read_as
+from apps.materials import syllabus
+from apps.projects.syllabus import add_subtopic, listed, replace_syllabus
+from apps.prompts.library import prompt
+from apps.providers.types import Message
+from apps.sessions.context import Context, context_of
+from apps.sessions.decision import Mode
+from apps.sessions.lifecycle import locked
+from apps.sessions.models import Session
+from apps.sessions.plan import Plan
+from apps.sessions.prompting import LANGUAGE_NAMES, STABLE
+
+MAX_TOKENS, MAX_SUBTOPICS = 400, 12
+
+
+def is_missing(session: Session) -> bool:
+    subtopic = session.subtopic
+    is_placeholder = subtopic is not None and subtopic.provisional and not subtopic.listed
+    return is_placeholder and session.mode == Mode.LESSON
+
+
+def draft_call(context: Context) -> Call:
+    known = context.lesson.known
+    content = quoted("project", {name: known[name] for name in STABLE if name in known})
+    if context.materials:
+        content += "\n" + quoted("materials", list(syllabus.outlines(list(context.materials))))
+    system = prompt("sessions.syllabus", language=LANGUAGE_NAMES[context.lesson.lang])
+    schema = syllabus.Draft.model_json_schema()
+    return Call("syllabus", system, [Message("user", content)], MAX_TOKENS, schema)
+
+
+@transaction.atomic
+def adopt(plan: Plan, answer: str) -> None:
+    """Store the draft, unless the learner has written a syllabus meanwhile, and start on it."""
+    session = locked(plan.turn.session_id)
+    if not listed(session.project_id).exists():
+        try:
+            replace_syllabus(
+                session.project, read_as(syllabus.Draft, answer).subtopics[:MAX_SUBTOPICS]
+            )
+        except Unusable:
+            if not plan.action.stopped:
+                use_placeholder(session)
+    plan.turn.session = session = locked(session.pk)
+    plan.turn.subtopic, plan.turn.step = session.subtopic, session.cycle_step
+    plan.context = context_of(session)
+
+
+def use_placeholder(session: Session) -> None:
+    """The subtopic that is titled like the topic becomes the syllabus's first."""
+    session.subtopic = add_subtopic(session.project, session.title)

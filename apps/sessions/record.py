@@ -1,0 +1,118 @@
+"""What a checked answer leaves behind: an attempt, and its mistakes as notes and cards."""
+
+from dataclasses import asdict
+
+from django.conf import settings
+from django.db import transaction
+
+from apps.materials.citations import without_marks
+from apps.projects import attempts
+from apps.projects.models import Attempt, Note, Subtopic
+from apps.projects.notes import add_notes
+from apps.sessions.decision import Mode, is_unaided
+from apps.sessions.models import Session, Turn
+from apps.sessions.plan import Plan
+from apps.sessions.signals import mistake_made
+from apps.sessions.verdict import Concern, Mistake, Outcome, Verdict, comparable, quote_in
+
+MAX_QUESTION_LENGTH = 2000
+MAX_MISTAKES_PER_TASK = 12
+
+
+def record_answer(plan: Plan, session: Session) -> None:
+    """`session` is as it stood before the turn's move. A request is no attempt."""
+    assert plan.check
+    verdict, subtopic = plan.check.verdict, _credited(plan, session)
+    is_sure = plan.check.trusted and verdict.confidence >= settings.CONFIDENCE_THRESHOLD
+    # What a learner in danger wrote does not belong in a record that a teacher may open.
+    if subtopic is None or verdict.concern != Concern.NONE:
+        return
+    if verdict.outcome != Outcome.NONE and session.mode != Mode.TALK:
+        _record_attempt(plan, session, subtopic, is_sure)
+    if is_sure and (verdict.outcome != Outcome.NONE or session.mode == Mode.TALK):
+        _note_mistakes(plan, session, subtopic)
+
+
+def _credited(plan: Plan, session: Session) -> Subtopic | None:
+    assert plan.check
+    number, syllabus = plan.check.verdict.subtopic or 0, plan.context.syllabus
+    wanted = syllabus[number - 1].pk if 1 <= number <= len(syllabus) else plan.turn.subtopic_id
+    if wanted == session.subtopic_id:
+        return session.subtopic
+    return Subtopic.objects.filter(pk=wanted or 0).first() or session.subtopic
+
+
+def _record_attempt(plan: Plan, session: Session, subtopic: Subtopic, is_sure: bool) -> None:
+    turn, message = plan.turn, plan.turn.user_message
+    assert plan.check and message
+    verdict, task = plan.check.verdict, session.open_task
+    quote = "" if message.picture else quote_in(message.content, verdict.evidence)
+    # A pass that rests on words which the learner never wrote proves nothing.
+    is_checked = is_sure and (verdict.outcome != Outcome.RIGHT or quote is not None)
+    attempt = Attempt(
+        subtopic=subtopic,
+        origin=Attempt.Origin.LESSON,
+        origin_id=session.pk,
+        answer_id=message.pk,
+        task=f"exercise:{session.exercise_id}"
+        if session.exercise_id
+        else f"message:{task.id or message.pk}",
+        url=f"/sessions/{session.pk}#m{message.pk}",
+        question=_question(plan)[-MAX_QUESTION_LENGTH:],
+        words=message.content,
+        mistakes=[mistake.what for mistake in verdict.mistakes] if is_sure else [],
+        outcome=verdict.outcome if is_checked else Attempt.Outcome.UNCHECKED,
+        aided=not is_unaided(verdict, task),
+    )
+    attempts.record(attempt, may_exist=plan.is_retry)
+    if attempt.outcome == Outcome.RIGHT and not attempt.aided:
+        turn.evidence = quote or ""
+
+
+def _note_mistakes(plan: Plan, session: Session, subtopic: Subtopic) -> None:
+    assert plan.check
+    turn, verdict = plan.turn, plan.check.verdict
+    for mistake in new_mistakes(verdict, [Mistake(**noted) for noted in session.task_mistakes]):
+        session.task_mistakes = [*session.task_mistakes, asdict(mistake)][-MAX_MISTAKES_PER_TASK:]
+        add_notes(session.project, Note.Kind.MISTAKE, [mistake.what], f"session:{session.pk}")
+        card_id = _make_card(turn, subtopic, mistake, _asking_paragraph(_question(plan)))
+        turn.mistakes.append({**asdict(mistake), "card_id": card_id})
+
+
+def new_mistakes(verdict: Verdict, noted: list[Mistake]) -> list[Mistake]:
+    """On one task, a mistake with the wording, question or correction of an earlier one is that."""
+
+    def parts(mistake: Mistake) -> set[tuple[str, str]]:
+        return {(name, comparable(text)) for name, text in asdict(mistake).items() if text}
+
+    known = {part for mistake in noted for part in parts(mistake)}
+    return [mistake for mistake in verdict.mistakes if known.isdisjoint(parts(mistake))]
+
+
+def _make_card(turn: Turn, subtopic: Subtopic, mistake: Mistake, asked: str) -> int | None:
+    with transaction.atomic():
+        answers = mistake_made.send_robust(
+            Turn,
+            turn=turn,
+            subtopic=subtopic,
+            mistake=mistake.what,
+            question=mistake.question or asked,
+            correction=mistake.correction,
+        )
+        # A receiver's fault, which send_robust has logged, must not cost the learner the reply.
+        if any(isinstance(answer, Exception) for _receiver, answer in answers):
+            transaction.set_rollback(True)
+            return None
+    return next((answer for _receiver, answer in answers if isinstance(answer, int)), None)
+
+
+def _question(plan: Plan) -> str:
+    """The open task, or else the tutor's last message."""
+    lesson = plan.context.lesson
+    last = next((m.content for m in reversed(lesson.history) if m.role == "assistant"), "")
+    return without_marks((lesson.open_task or {}).get("text") or last)
+
+
+def _asking_paragraph(text: str) -> str:
+    """The teaching before it would give the answer away."""
+    return next((part for part in reversed(text.split("\n\n")) if "?" in part), "")
