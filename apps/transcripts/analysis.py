@@ -57,7 +57,12 @@ def start_analysis(chat: Conversation) -> Job:
             raise Conflict("analysis_running", _("This chat is already being analysed."))
         payload = {"conversation_id": chat.pk, "message_count": chat.message_count}
         chat.job = actions.submit_action(
-            chat.owner, KIND, payload, expected=expected, url=chat.get_absolute_url()
+            chat.owner,
+            KIND,
+            payload,
+            expected=expected,
+            url=chat.get_absolute_url(),
+            subject=str(chat),
         )
         chat.save(update_fields=["job"])
         if earlier:

@@ -24,11 +24,14 @@ from apps.transcripts.readers.chat import Skip
 from apps.transcripts.readers.export import Export
 from apps.transcripts.staging import begins_with, relate, stage
 
-KIND = "transcripts.import"
+KIND, CLEAR_KIND = "transcripts.import", "transcripts.clear"
 TIME_TO_PICK = timedelta(days=3)
 RECORD_KEPT = timedelta(days=30)
 State = ChatImport.State
 _MAX_SEARCH_WORDS = 10
+# More than these would cost a request too much CPU time, and are left to a job.
+_MAX_CHECKED_PASTE = 300_000  # bytes
+_MAX_CLEARED_AT_ONCE = 300  # chats
 
 
 def start_import(user: User, file: "File[bytes]") -> ChatImport:
@@ -39,7 +42,9 @@ def start_import(user: User, file: "File[bytes]") -> ChatImport:
     with transaction.atomic():
         batch.save()
         payload = {"import_id": batch.pk}
-        batch.job = lifecycle.submit(user, KIND, payload, url=batch.get_absolute_url())
+        batch.job = lifecycle.submit(
+            user, KIND, payload, url=batch.get_absolute_url(), subject=str(batch)
+        )
         batch.save(update_fields=["job"])
     return batch
 
@@ -47,7 +52,8 @@ def start_import(user: User, file: "File[bytes]") -> ChatImport:
 def start_paste(user: User, text: str) -> ChatImport:
     """Text that holds no chat is refused at once, while the learner still has it in the box."""
     content = text.encode()
-    next(iter(Export(BytesIO(content))), None)
+    if len(content) <= _MAX_CHECKED_PASTE:
+        next(iter(Export(BytesIO(content))), None)
     return start_import(user, ContentFile(content))
 
 
@@ -68,8 +74,15 @@ def read_upload(batch: ChatImport, report: Callable[[int, int], None]) -> None:
         with batch.file.storage.open(batch.file.name or "") as file:
             _read(batch, file, report)
     _delete_file(batch)
-    if batch.state == State.PICKING and batch.found <= 1:  # nothing to choose between
+    if batch.state == State.PICKING and not _needs_picking(batch):
         keep(batch, batch.candidates.all())
+
+
+def _needs_picking(batch: ChatImport) -> bool:
+    """The one new chat among known ones may be the one that the learner left out or deleted."""
+    if batch.found == 1 and batch.skip_reasons.get(Skip.DUPLICATE.value):
+        return batch.candidates.filter(continues=None).exists()
+    return batch.found > 1
 
 
 def matching(chats: QuerySet[Conversation], query: str) -> QuerySet[Conversation]:
@@ -106,21 +119,29 @@ def keep(batch: ChatImport, chosen: QuerySet[Conversation]) -> ChatImport:
             reasons = batch.skip_reasons
             reasons[Skip.DUPLICATE.value] = reasons.get(Skip.DUPLICATE.value, 0) + repeated
         batch.save()
-        transaction.on_commit(lambda: _clear(batch))
+        transaction.on_commit(lambda: _clear_soon(batch))
     return batch
 
 
 def abandon(batch: ChatImport) -> None:
     """After a failure or a cancellation, nothing of the file remains."""
     if ChatImport.objects.filter(pk=batch.pk, state=State.READING).update(state=State.FAILED):
-        _clear(batch)
+        _clear_soon(batch)
 
 
 def delete_import(batch: ChatImport) -> None:
     """The chats that were kept stay."""
     lifecycle.discard(batch.job_id)
-    _clear(batch)
-    batch.delete()
+    ChatImport.objects.filter(pk=batch.pk).exclude(state=State.DONE).update(state=State.FAILED)
+    _clear_soon(batch, delete=True)
+
+
+def clear(batch: ChatImport, delete: bool = False) -> None:
+    """Delete the file and the chats that were not kept; with `delete`, the import's record too."""
+    _delete_file(batch)
+    _delete_candidates(batch)
+    if delete:
+        batch.delete()
 
 
 def clear_old_imports() -> None:
@@ -132,7 +153,7 @@ def clear_old_imports() -> None:
     expired.filter(state=State.READING).update(state=State.FAILED)
     leftovers = Q(candidates__isnull=False) | ~Q(file="")
     for batch in idle.filter(leftovers, state__in=[State.DONE, State.FAILED]).distinct():
-        _clear(batch)
+        clear(batch)
     idle.filter(created_at__lt=now - RECORD_KEPT).delete()
 
 
@@ -179,9 +200,13 @@ def _extend(longer: Conversation) -> bool:
     return bool(Conversation.objects.filter(pk=kept.pk).update(**grown))
 
 
-def _clear(batch: ChatImport) -> None:
+def _clear_soon(batch: ChatImport, delete: bool = False) -> None:
     _delete_file(batch)
-    _delete_candidates(batch)
+    if batch.candidates.count() <= _MAX_CLEARED_AT_ONCE:
+        clear(batch, delete)
+    else:
+        payload = {"import_id": batch.pk, "delete": delete}
+        lifecycle.submit(batch.owner, CLEAR_KIND, payload, subject=str(batch))
 
 
 def _delete_candidates(batch: ChatImport) -> None:

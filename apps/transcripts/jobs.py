@@ -31,6 +31,12 @@ def read_export(run: Run) -> dict[str, Any]:
     return {"import_id": batch.pk, **importing.counts(batch)}
 
 
+@job_kind(importing.CLEAR_KIND, _("Deleting the chats that you did not keep"))
+def clear_import(run: Run) -> None:
+    if batch := ChatImport.objects.filter(pk=run.payload["import_id"]).first():
+        importing.clear(batch, run.payload["delete"])
+
+
 @receiver(signals.job_ended)
 def clear_unfinished_import(job: Job, **_: Any) -> None:
     if job.kind == importing.KIND and job.status != Status.COMPLETED:

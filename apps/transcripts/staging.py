@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from django.db import transaction
 from django.utils import timezone
 
+from apps.core import disk
 from apps.core.limits import MB
 from apps.core.text import fold
 from apps.projects.models import TITLE_LENGTH
@@ -22,6 +23,7 @@ _MAX_VERSIONS = 20
 def stage(batch: ChatImport, export: Export, report: Callable[[int, int], None]) -> None:
     """`report` gets the progress inside each transaction, and may raise to undo it and stop."""
     for group in _groups(export):
+        disk.require_space()
         fresh = _new_among(batch, group)
         export.skipped[Skip.DUPLICATE.value] += len(group) - len(fresh)
         with transaction.atomic():

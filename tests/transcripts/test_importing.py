@@ -72,6 +72,24 @@ def test_importing_again_makes_no_duplicates(api, upload):
     assert titles(api) == ["Diary", "Verbs"]
 
 
+@pytest.mark.parametrize("deleted", [False, True])
+def test_the_chat_that_was_left_out_is_not_stored_by_importing_again(api, upload, deleted):
+    batch = upload(EXPORT)
+    chats = Conversation.with_candidates.all()
+    keep(api, batch, ids=[chat.pk for chat in chats if deleted or chat.title == "Verbs"])
+    Conversation.objects.filter(title="Diary").delete()
+    assert (upload(EXPORT)["state"], titles(api)) == ("picking", ["Verbs"])
+
+
+def test_many_unwanted_chats_are_deleted_by_a_job(api, upload, run_jobs, monkeypatch):
+    monkeypatch.setattr(importing, "_MAX_CLEARED_AT_ONCE", 0)
+    keep(api, upload(EXPORT), ids=[Conversation.with_candidates.get(title="Verbs").pk])
+    api.delete(f"/api/imports/{upload(EXPORT)['id']}")
+    assert Conversation.with_candidates.count() == 2
+    run_jobs()
+    assert (Conversation.with_candidates.get().title, ChatImport.objects.count()) == ("Verbs", 1)
+
+
 def test_a_chat_that_has_grown_is_extended_and_an_older_copy_is_skipped(api, upload, import_chat):
     chat = import_chat("One", "Two")
     assert upload(as_json(chatgpt_chat("Verbs", ["One", "Two", "Three"])))["imported"] == 1

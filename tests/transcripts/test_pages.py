@@ -22,6 +22,10 @@ def test_from_an_export_to_a_session(open_browser, user, worker, provider, store
     page.get_by_label("Recipe 39").check()
     expect(page.locator("#picked")).to_have_text("1 chat ticked")
 
+    with page.expect_response("**/pick"):
+        page.get_by_label("Recipe 38").press("Enter")
+    expect(page.get_by_role("checkbox", checked=True)).to_have_count(1)
+
     page.get_by_role("searchbox").fill("casa")
     page.get_by_role("button", name="Search").click()
     expect(page.get_by_role("checkbox")).to_have_count(1)

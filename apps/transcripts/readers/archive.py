@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -10,6 +9,7 @@ from pathlib import PurePosixPath
 from typing import IO, Any, NamedTuple
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
+from apps.core import disk
 from apps.transcripts.readers import gemini, limits, refusals
 from apps.transcripts.readers.formats import head_of
 
@@ -93,7 +93,7 @@ class _Search:
         self._look_at(member.info.file_size)
         with ExitStack() as opened, member.open() as packed:
             # A copy on disk, since each step back in a packed file unpacks it from its start.
-            copy = opened.enter_context(tempfile.TemporaryFile())
+            copy = opened.enter_context(disk.temporary_file())
             shutil.copyfileobj(packed, copy, limits.BLOCK)
             try:
                 found = self.through(_open(copy), outermost=False)

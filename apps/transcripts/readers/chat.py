@@ -1,5 +1,6 @@
-"""What every reader produces, and the few moves that they share."""
+"""What every reader produces, and the helpers that they share."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -96,6 +97,12 @@ def without(text: str, opening: str, closing: str) -> str:
 
 def joined(parts: Iterable[object]) -> str:
     return "\n\n".join(part for part in parts if isinstance(part, str) and part.strip())
+
+
+def fenced(code: str, language: str) -> str:
+    """Inside a fence that is longer than any in the code."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", code))])
+    return f"{fence}{re.sub(r'[^A-Za-z0-9+#]', '', language)}\n{code}\n{fence}" if code else ""
 
 
 def text_blocks(blocks: object) -> str:

@@ -1,5 +1,6 @@
 """Claude's export: a list of messages, which newer exports link into a tree."""
 
+import re
 from itertools import pairwise
 
 from apps.transcripts.readers.chat import (
@@ -11,6 +12,8 @@ from apps.transcripts.readers.chat import (
     Source,
     active_branch,
     chat_of,
+    fenced,
+    fields,
     joined,
     objects,
     seconds,
@@ -20,6 +23,7 @@ from apps.transcripts.readers.chat import (
 )
 
 _ROLES = {"human": USER, "assistant": ASSISTANT}
+_PROSE = ("", "markdown", "md", "plain", "txt")
 _PARENT = "parent_message_uuid"
 
 
@@ -49,9 +53,22 @@ def _in_order(messages: list[Json]) -> list[Json]:
 
 def _text(message: Json) -> str:
     if blocks := objects(message.get("content")):
-        typed = text_blocks(blocks)
+        typed = joined(text_blocks([block]) or _artifact(block) for block in blocks)
     else:
         typed = string(message.get("text"))
     typed = without(typed, "<antThinking>", "</antThinking>")
     attached = (file.get("extracted_content") for file in objects(message.get("attachments")))
     return typed.strip() or joined(attached)
+
+
+def _artifact(block: Json) -> str:
+    """What Claude wrote beside the chat: an artifact, a change to one, or a file to download."""
+    given = fields(block.get("input")) if block.get("type") == "tool_use" else {}
+    if block.get("name") == "artifacts":
+        text = string(given.get("content") or given.get("new_str"))
+        kind = re.split("[./]", string(given.get("type")))[-1]
+    elif block.get("name") == "create_file" and "/outputs/" in string(given.get("path")):
+        text, kind = string(given.get("file_text")), given["path"].rpartition(".")[2]
+    else:
+        return ""
+    return text if kind in _PROSE else fenced(text, string(given.get("language")) or kind)

@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, NamedTuple
 
+from apps.materials.readers.scripts import as_script
 from apps.transcripts.readers import limits, refusals
 from apps.transcripts.readers.chat import (
     ASSISTANT,
@@ -37,6 +38,7 @@ _CELL = re.compile(r"""<div class=["']content-cell[^<>]*>""")
 _BLOCKS = "p|div|ul|ol|li|h[1-6]|pre|blockquote|table|tr|td|th|hr|dl|dt|dd"
 _BLOCK = re.compile(rf"</?(?:{_BLOCKS})\b[^<>]*>", re.IGNORECASE)
 _BREAK = re.compile(r"<br\s*/?>", re.IGNORECASE)
+_SCRIPT = re.compile(r"<(sup|sub)>([^<]{1,100})</\1>", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
 _DATE_LINE = re.compile(
     r"(?:^|(?<=>))[^<>]{0,30}\d{4}[^<>]{1,20}\d[:.]\d\d[:.]\d\d[^<>]{0,25}(?:<br\s*/?>|$)"
@@ -125,6 +127,12 @@ def _link(text: str) -> str:
     return found[1] if found else ""
 
 
+def _script(found: re.Match[str]) -> str:
+    """Or 10<sup>5</sup> would read 105."""
+    return html.escape(as_script(html.unescape(found[2]), raised=found[1].lower() == "sup"))
+
+
 def _plain(markup: str) -> str:
+    markup = _SCRIPT.sub(_script, markup)
     text = html.unescape(_TAG.sub("", _BREAK.sub("\n", _BLOCK.sub("\n", markup))))
     return re.sub(r"\n{3,}", "\n\n", text).strip()
