@@ -9,6 +9,7 @@ from apps.core.limits import accepts_upload
 from apps.jobs.api import accepted
 from apps.jobs.serializers import AcceptedSerializer
 from apps.materials import intake, search, syllabus
+from apps.materials.detection import MAX_BYTES
 from apps.materials.models import Material
 from apps.materials.serializers import (
     FoundSerializer,
@@ -17,16 +18,18 @@ from apps.materials.serializers import (
     NewMaterialSerializer,
     PassageQuerySerializer,
     PassageSerializer,
+    ReadAgainSerializer,
     SyllabusDraftSerializer,
 )
 from apps.projects.api import ProjectView
 
 
-@accepts_upload(intake.MAX_BYTES)
+@accepts_upload(MAX_BYTES)
 class Materials(ProjectView):
     @extend_schema(responses=MaterialSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
-        return self.listed(self.get_object().materials.all(), MaterialSerializer)
+        materials = self.get_object().materials.select_related("document")
+        return self.listed(materials, MaterialSerializer)
 
     @extend_schema(request=NewMaterialSerializer, responses={202: MaterialAcceptedSerializer})
     def post(self, request: Request, project_id: int) -> Response:
@@ -54,7 +57,7 @@ class DraftSyllabus(ProjectView):
 
 
 class MaterialView(ApiView):
-    queryset = Material.objects.all()
+    queryset = Material.objects.select_related("document")
     lookup_url_kwarg = "material_id"
     serializer_class = MaterialSerializer
 
@@ -76,7 +79,8 @@ class Passages(MaterialView):
         return self.listed(self.get_object().passages.all(), PassageSerializer)
 
 
-class ReadScans(MaterialView):
-    @extend_schema(request=None, responses={202: AcceptedSerializer})
+class ReadAgain(MaterialView):
+    @extend_schema(request=ReadAgainSerializer, responses={202: AcceptedSerializer})
     def post(self, request: Request, material_id: int) -> Response:
-        return accepted(intake.read_missing_pages(self.get_object()))
+        material = self.get_object()
+        return accepted(intake.read_again(material, **self.valid(ReadAgainSerializer)))

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterable
 from typing import TypedDict
 
 from django.utils.text import Truncator
-from django.utils.translation import gettext as _
 
 from apps.materials.models import Passage
 
@@ -79,9 +78,10 @@ def links_to(passages: Iterable[Passage]) -> dict[str, str]:
     """A passage's id, as the model writes it → its citation, as the learner gets it."""
     links = {}
     for passage in passages:
+        if passage.pk is None:  # it stands for a page without text
+            continue
         title = Truncator(" ".join(_MARKDOWN.sub(" ", passage.material.title).split())).chars(40)
-        label = _("%(title)s, p. %(page)d") % {"title": title, "page": passage.page}
-        links[str(passage.pk)] = f"[{label}]({passage.get_absolute_url()})"
+        links[str(passage.pk)] = f"[{passage.place(title or '…')}]({passage.get_absolute_url()})"
     return links
 
 

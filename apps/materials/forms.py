@@ -1,17 +1,19 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from apps.materials.intake import MAX_BYTES
+from apps.materials.detection import ACCEPT, MAX_BYTES
 from apps.materials.uploads import file_input
 from apps.projects.models import TITLE_LENGTH
-from apps.vision.intake import ACCEPT
 
 
 class MaterialForm(forms.Form):
     file = forms.FileField(
-        label=_("A PDF, a text file or a photo"),
-        help_text=_("Up to 100 MB and 2,000 pages. Photos and scanned pages are read by a model."),
-        widget=file_input(MAX_BYTES, f"{ACCEPT},.pdf,.md,.markdown,.txt"),
+        label=_("A document, slides or a photo"),
+        help_text=_(
+            "PDF, Word, PowerPoint, OpenDocument, EPUB, a saved web page or text, up to 100 MB. "
+            "A model reads photos, scans and pages with built-up formulas."
+        ),
+        widget=file_input(MAX_BYTES, ACCEPT),
     )
 
 

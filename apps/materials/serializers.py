@@ -5,8 +5,13 @@ from rest_framework import serializers
 
 from apps.jobs.serializers import AcceptedSerializer
 from apps.materials import syllabus
-from apps.materials.models import Material, Passage
+from apps.materials.models import Kind, Material, Passage
+from apps.materials.readers.pages import MAX_PAGES
 from apps.projects.models import TITLE_LENGTH
+
+
+def _page_numbers(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.IntegerField(min_value=1), **options)
 
 
 class FileOrTextSerializer(serializers.Serializer[Any]):
@@ -28,6 +33,13 @@ class MaterialAcceptedSerializer(AcceptedSerializer):
 
 
 class MaterialSerializer(serializers.ModelSerializer[Material]):
+    kind = serializers.ChoiceField(Kind.values, source="document.kind")
+    page_count = serializers.IntegerField(source="document.page_count")
+    passage_count = serializers.IntegerField(source="document.passage_count")
+    pages_without_text = _page_numbers(source="document.pages_without_text")
+    unreliable_pages = _page_numbers(source="document.unreliable_pages")
+    is_outdated = serializers.BooleanField(source="document.is_outdated")
+
     class Meta:
         model = Material
         fields = (
@@ -39,17 +51,26 @@ class MaterialSerializer(serializers.ModelSerializer[Material]):
             "page_count",
             "passage_count",
             "pages_without_text",
+            "unreliable_pages",
+            "is_outdated",
             "problem",
             "created_at",
         )
 
 
 class PassageSerializer(serializers.ModelSerializer[Passage]):
+    material_id = serializers.IntegerField()
     url = serializers.CharField(source="get_absolute_url")
 
     class Meta:
         model = Passage
         fields = ("id", "material_id", "page", "heading", "text", "url")
+
+
+class ReadAgainSerializer(serializers.Serializer[Any]):
+    pages = _page_numbers(
+        default=list, max_length=MAX_PAGES, help_text="By default, whatever is still unread."
+    )
 
 
 class PassageQuerySerializer(serializers.Serializer[Any]):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Q
 from django.db.models.functions import Left
 from django.urls import reverse
 from django.utils.translation import get_language_info
@@ -17,10 +18,11 @@ from apps.generations.call import Call
 from apps.generations.gateway import ask
 from apps.jobs.models import OPEN, Job
 from apps.jobs.run import Run
-from apps.materials.models import Material, Passage
+from apps.materials.models import Material
+from apps.materials.reading import WAIT_SECONDS
 from apps.materials.search import searchable
 from apps.projects.models import TITLE_LENGTH, Project
-from apps.projects.syllabus import MAX_SUBTOPICS, replace_syllabus
+from apps.projects.syllabus import MAX_SUBTOPICS, listed, replace_syllabus
 from apps.prompts.library import prompt
 from apps.providers.types import Message
 
@@ -42,16 +44,17 @@ class Draft(BaseModel):
 
 
 def start_draft(project: Project, source: str, replace: bool) -> Job:
-    if source == "materials" and not searchable(project.pk):
-        detail = _("This project has no material with text yet. Add some under Materials.")
-        raise AppError("no_materials", detail)
+    if source == "materials" and not _is_reading(project):
+        _require_materials(project)
     if (titles := _titles(project)) and not replace:
         detail = _("This project already has a syllabus. Send “replace” to draft another.")
         raise Conflict("has_syllabus", detail)
     payload = {"project_id": project.pk, "source": source, "replaces": titles}
     url = reverse("projects:syllabus", args=[project.pk])
     expected = _call(project, source).max_usage
-    return submit_action(project.owner, KIND, payload, expected=expected, url=url, once=True)
+    return submit_action(
+        project.owner, KIND, payload, expected=expected, url=url, once=True, subject=project.topic
+    )
 
 
 def running_draft(project: Project) -> Job | None:
@@ -63,7 +66,12 @@ def draft(run: Run) -> dict[str, Any]:
     replaces = run.payload["replaces"]
 
     def drafted() -> list[str]:
-        call = _call(_project_of(run), run.payload["source"])
+        project = _project_of(run)
+        if run.payload["source"] == "materials":
+            if _is_reading(project):
+                run.postpone(WAIT_SECONDS, _("Waiting for your materials to be read"))
+            _require_materials(project)
+        call = _call(project, run.payload["source"])
         return ask(action_of(run), call, Draft, repair=True, fresh=bool(replaces)).value.subtopics
 
     def stored() -> list[str]:
@@ -88,7 +96,22 @@ def extend_syllabus(project: Project, titles: list[str]) -> None:
 
 
 def _titles(project: Project) -> list[str]:
-    return list(project.subtopics.values_list("title", flat=True))
+    return list(listed(project.pk).values_list("title", flat=True))
+
+
+def _is_reading(project: Project) -> bool:
+    is_open = Q(job__status__in=OPEN) | Q(document__job__status__in=OPEN)
+    return project.materials.filter(is_open).exists()
+
+
+def _with_text(project: Project) -> list[Material]:
+    return [material for material in searchable(project.pk) if material.document.passage_count]
+
+
+def _require_materials(project: Project) -> None:
+    if not _with_text(project):
+        detail = _("This project has no material with text yet. Add some under Materials.")
+        raise AppError("no_materials", detail)
 
 
 def _project_of(run: Run, locked: bool = False) -> Project:
@@ -102,16 +125,16 @@ def _call(project: Project, source: str) -> Call:
     names = ("topic", "goal", "current_problem", "learning_language")
     content = quoted("project", {name: getattr(project, name) for name in names})
     if source == "materials":
-        content += "\n" + quoted("materials", list(_outlines(searchable(project.pk))))
+        content += "\n" + quoted("materials", list(_outlines(_with_text(project))))
     system = prompt("materials.syllabus", language=get_language_info(project.lang)["name"])
     return Call("syllabus", system, [Message("user", content)], MAX_TOKENS)
 
 
 def _outlines(materials: list[Material]) -> Iterator[dict[str, Any]]:
     """The beginning, where a table of contents would be, and evenly spread samples of the rest."""
-    total = sum(material.passage_count for material in materials)
+    total = sum(material.document.passage_count for material in materials)
     for material in materials:
-        passages = Passage.objects.filter(material=material)
+        passages = material.passages
         beginning = "\n".join(passages.values_list("text", flat=True)[:12])
         openings = passages.values_list("page", "heading", Left("text", _SAMPLE_LENGTH))
         yield {

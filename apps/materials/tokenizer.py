@@ -10,11 +10,12 @@ from apps.core.text import fold
 
 # Chinese and Japanese put no spaces between words, so each of their characters counts as one.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_\u3040-\u9fff]+")
+_RAISED = re.compile("[⁰¹²³⁴-⁹]+")  # or a footnote's number would become part of its word
 MAX_WORD_LENGTH = 40
 
 
 def words_in(text: str) -> list[str]:
-    return [word[:MAX_WORD_LENGTH] for word in _WORD.findall(fold(text))]
+    return [word[:MAX_WORD_LENGTH] for word in _WORD.findall(fold(_RAISED.sub(r" \g<0> ", text)))]
 
 
 def language_of(words: list[str], usual: str, margin: int = 2) -> str:
@@ -35,7 +36,7 @@ def terms(words: Iterable[str], lang: str) -> list[str]:
     return [f"{lang}:{stem}" for stem in stems]
 
 
-def telling(words: Iterable[str], lang: str) -> list[str]:
+def keywords(words: Iterable[str], lang: str) -> list[str]:
     common = stop_words(lang)
     return [word for word in words if word not in common]
 

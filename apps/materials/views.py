@@ -14,7 +14,9 @@ from apps.core.downloads import file_name
 from apps.core.forms import errors_on
 from apps.core.limits import accepts_upload
 from apps.materials import forms, intake, scans, search, syllabus
-from apps.materials.models import Material, Passage
+from apps.materials.detection import MAX_BYTES, MAX_TEXT_BYTES
+from apps.materials.extraction import pictures_of
+from apps.materials.models import SLIDE_KINDS, VISUAL_KINDS, Kind, Material, Passage
 from apps.materials.uploads import after_upload, uploaded_file
 from apps.projects.views import own_project
 from apps.vision.intake import as_jpeg
@@ -24,11 +26,11 @@ _PICTURE_SIDE = 1400
 
 
 def _material(request: UserRequest, material_id: int) -> Material:
-    materials = Material.objects.of(request.user).select_related("project")
+    materials = Material.objects.of(request.user).select_related("project", "document", "job")
     return get_object_or_404(materials, pk=material_id)
 
 
-@accepts_upload(intake.MAX_TEXT_BYTES)
+@accepts_upload(MAX_TEXT_BYTES)
 def index(request: UserRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
     notes = forms.NotesForm(request.POST or None)
@@ -38,15 +40,16 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
                 project, intake.notes_file(notes.cleaned_data["text"]), notes.cleaned_data["title"]
             )
             return redirect("materials:index", project.pk)
-    materials = list(project.materials.select_related("job").order_by("-pk"))
+    materials = list(project.materials.select_related("job", "document").order_by("-pk"))
     query = request.GET.get("q", "").strip()[:500]
     context: dict[str, Any] = {"project": project, "upload": forms.MaterialForm(), "notes": notes}
     context |= {"query": query, "found": search.search(project, query) if query else None}
-    context["materials"] = list(zip(materials, scans.offers(request.user, materials), strict=True))
+    offers = scans.offers(request.user, [len(m.document.pages_for_model) for m in materials])
+    context["materials"] = list(zip(materials, offers, strict=True))
     return render(request, "materials/index.html", context)
 
 
-@accepts_upload(intake.MAX_BYTES)
+@accepts_upload(MAX_BYTES)
 @require_POST
 def upload(request: UserRequest, project_id: int) -> HttpResponse:
     project = own_project(request, project_id)
@@ -56,40 +59,51 @@ def upload(request: UserRequest, project_id: int) -> HttpResponse:
 
 def page(request: UserRequest, material_id: int, number: int) -> HttpResponse:
     material = _page_of(request, material_id, number)
+    document = material.document
     if (wanted := _number(request, "to")) is not None:
-        return redirect("materials:page", material.pk, max(1, min(wanted, material.page_count)))
-    context: dict[str, Any] = {"project": material.project, "material": material, "number": number}
-    context |= {"passages": material.passages.filter(page=number)}
-    context |= {"cited": _number(request, "passage")}
+        return redirect("materials:page", material.pk, max(1, min(wanted, document.page_count)))
+    cited = _cited(request, material, number)
+    embedded = document.pictures.get(str(number), [])
+    context = {
+        "project": material.project,
+        "material": material,
+        "document": document,
+        "number": number,
+        "is_slide": document.kind in SLIDE_KINDS,
+        "passages": material.passages.filter(page=number),
+        "cited": cited,
+        "pictures": range(1 if document.kind in VISUAL_KINDS else len(embedded)),
+        "offer": scans.offers(request.user, [int(document.can_show(number))])[0],
+    }
     return render(request, "materials/page.html", context)
 
 
 @cache_control(private=True, max_age=3600)
 def picture(request: UserRequest, material_id: int, number: int) -> HttpResponse:
     material = _page_of(request, material_id, number)
-    if material.kind not in (Material.Kind.PDF, Material.Kind.PHOTO):
-        raise Http404
-    cited = material.passages.filter(page=number, pk=_number(request, "passage") or 0).first()
-    cited = cited or Passage()
-    with material.open() as file:
-        if material.kind == Material.Kind.PHOTO:
-            return HttpResponse(file.read(), "image/jpeg")
-        with open_pdf(file) as pdf:
-            image = pdf.picture(number, _PICTURE_SIDE, range(cited.start, cited.end))
-    return HttpResponse(as_jpeg(image)[0], "image/jpeg")
+    document, which = material.document, _number(request, "n") or 0
+    with document.open() as file:
+        if document.kind == Kind.PDF:
+            cited = _cited(request, material, number) or Passage()
+            with open_pdf(file) as pdf:
+                image = pdf.picture(number, _PICTURE_SIDE, range(cited.start, cited.end))
+            return HttpResponse(as_jpeg(image)[0], "image/jpeg")
+        names = document.pictures.get(str(number), [])[which : which + 1]
+        if document.can_show(number) and (found := pictures_of(file, document.kind, number, names)):
+            return HttpResponse(found[0], "image/jpeg")
+    raise Http404
 
 
 def download(request: UserRequest, material_id: int) -> FileResponse:
     material = _material(request, material_id)
-    name = file_name(material.title, material.kind)
-    return FileResponse(material.open(), as_attachment=True, filename=name)
+    name = file_name(material.title, material.document.kind)
+    return FileResponse(material.document.open(), as_attachment=True, filename=name)
 
 
 @require_POST
-def read_scans(request: UserRequest, material_id: int) -> HttpResponse:
-    material = _material(request, material_id)
-    intake.read_missing_pages(material)
-    return redirect("materials:index", material.project_id)
+def read_again(request: UserRequest, material_id: int) -> HttpResponse:
+    material, number = _material(request, material_id), _number(request, "page")
+    return redirect(intake.read_again(material, [] if number is None else [number]).url)
 
 
 @require_POST
@@ -110,9 +124,15 @@ def draft_syllabus(request: UserRequest, project_id: int) -> HttpResponse:
 
 def _page_of(request: UserRequest, material_id: int, number: int) -> Material:
     material = _material(request, material_id)
-    if not 1 <= number <= material.page_count:
+    if not 1 <= number <= material.document.page_count:
         raise Http404
     return material
+
+
+def _cited(request: UserRequest, material: Material, number: int) -> Passage | None:
+    """Also one that a later reading has replaced."""
+    passages = material.document.passages.filter(page=number)
+    return passages.filter(pk=_number(request, "passage") or 0).first()
 
 
 def _number(request: UserRequest, name: str) -> int | None:

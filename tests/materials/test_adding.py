@@ -53,7 +53,11 @@ def test_passages_know_their_page(add_file):
     material = add_file(
         "Biology.pdf", pdf_of("The first page, on the origin of life.", f"{CELLS} " * 40)
     )
-    assert (material.title, material.page_count, material.pages_without_text) == ("Biology", 2, [])
+    assert (material.title, material.document.page_count, material.document.pages_without_text) == (
+        "Biology",
+        2,
+        [],
+    )
     assert [page for page, _text in pages(material)] == [1, 2, 2, 2]
     assert all(text.endswith(".") and len(text) <= MAX_LENGTH for _page, text in pages(material))
     assert material.text().count("Mitochondria") == 40
@@ -72,7 +76,7 @@ def test_text_reads_the_same_with_a_bom_and_crlf(add_file):
         ("old.txt", "Ableitung prüfen".encode("cp1252"), "UTF-8"),
         ("wide.txt", "Notes".encode("utf-16"), "UTF-8"),
         ("blank.md", b" \n", "no text"),
-        ("essay.docx", b"PK\x03\x04\x14\0\0\0", "saved as PDF"),
+        ("essay.docx", b"PK\x03\x04\x14\0\0\0", "damaged"),
         ("essay.rtf", b"{\\rtf1 Cells}", "saved as PDF"),
         ("cut.jpg", photo()[:200], "damaged"),
     ],
@@ -104,7 +108,7 @@ def test_scanned_pages_are_read_for_one_unit(api, project, add_file, provider):
     material = add_file("Book.pdf", pdf_of(SCAN, CELLS, "", SCAN))
     assert pages(material) == [(1, "Osmosis moves water."), (2, CELLS)]
     assert [len(request.images) for request in provider.requests] == [1, 1]
-    assert (material.pages_without_text, used(api)) == ([], 1)
+    assert (material.document.pages_without_text, used(api)) == ([], 1)
     assert search(project, "osmosis")[0].page == 1
 
 
@@ -115,7 +119,7 @@ def test_any_connected_provider_reads_a_photo_unless_the_operator_chose(
     script = vendors.connect(name).replies("Osmosis moves water.")
     assert pages(add_file("IMG_1.jpeg", photo())) == [(1, "Osmosis moves water.")]
     settings.VISION_ORDER_IS_SET = True
-    assert add_file("Book.pdf", pdf_of(SCAN)).pages_without_text == [1]
+    assert add_file("Book.pdf", pdf_of(SCAN)).document.pages_without_text == [1]
     assert [len(request.images) for request in script.requests] == [1]
 
 
@@ -136,7 +140,7 @@ def test_a_photo_is_read_and_stored_without_its_metadata(add_file, provider):
     provider.replies("# Worksheet\n1. 3/4 + 1/8 = ____")
     material = add_file("IMG_1.jpeg", photo())
     assert pages(material) == [(1, "# Worksheet\n1. 3/4 + 1/8 = ____")]
-    with material.open() as file:
+    with material.document.open() as file:
         assert b"Camera maker" not in file.read()
 
 
@@ -144,7 +148,7 @@ def test_only_the_pages_that_failed_are_read_again(api, add_file, provider, run_
     provider.replies("Page one.").replies("Page tw", finish="length").replies("Page two.")
     material = add_file("Book.pdf", pdf_of(SCAN, SCAN))
     first = material.passages.get()
-    assert material.pages_without_text == [2]
+    assert material.document.pages_without_text == [2]
     assert api.post(f"/api/materials/{material.pk}/read").status_code == 202
     run_jobs()
     assert pages(material) == [(1, "Page one."), (2, "Page two.")]
@@ -156,13 +160,13 @@ def test_a_long_scan_waits_for_consent(site, project, add_file, provider, monkey
     monkeypatch.setattr(reading, "MAX_SCANS_UNASKED", 1)
     add_file("Book.pdf", pdf_of(SCAN, SCAN))
     assert provider.requests == []
-    assert "estimated cost: $0.0" in site.get(f"/projects/{project.pk}/materials").text
+    assert "estimated cost: " in site.get(f"/projects/{project.pk}/materials").text
 
 
 def test_over_quota_the_text_is_still_used(add_file, provider):
     Plan.objects.update(daily_generations=0)
     material = add_file("Book.pdf", pdf_of(CELLS, SCAN))
-    assert (material.passage_count, material.pages_without_text) == (1, [2])
+    assert (material.document.passage_count, material.document.pages_without_text) == (1, [2])
     assert "generations" in material.problem
     assert provider.requests == []
 

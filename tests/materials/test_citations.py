@@ -142,7 +142,7 @@ def test_a_citation_opens_its_page_with_the_passage_marked(
     page.goto(f"/projects/{project.pk}/materials")
     for name, content in [("cut.pdf", BOOK[:50]), ("Maths.pdf", BOOK)]:
         file = {"name": name, "mimeType": "application/pdf", "buffer": content}
-        page.get_by_label("A PDF, a text file or a photo").set_input_files(file)
+        page.get_by_label("A document, slides or a photo").set_input_files(file)
         page.get_by_role("button", name="Add the file").click()
         expect(page.get_by_text("is damaged" if name == "cut.pdf" else "3 pages")).to_be_visible()
         wait_for_jobs(page)

@@ -1,6 +1,10 @@
 import pytest
+from django.core.files.base import ContentFile
 
-from apps.projects.syllabus import replace_syllabus
+from apps.materials.intake import add_material
+from apps.materials.syllabus import running_draft
+from apps.projects.syllabus import listed, replace_syllabus
+from tests.support.pdfs import SCAN, pdf_of
 
 
 @pytest.fixture
@@ -10,7 +14,7 @@ def draft(api, project, provider):
 
 
 def titles(project):
-    return [subtopic.title for subtopic in project.subtopics.all()]
+    return [subtopic.title for subtopic in listed(project.pk)]
 
 
 def test_a_syllabus_is_drafted_from_the_goal(site, project, draft, provider, run_jobs):
@@ -43,3 +47,14 @@ def test_an_edit_made_while_the_model_works_is_kept(project, draft, run_jobs):
     replace_syllabus(project, ["Mine"])
     run_jobs()
     assert titles(project) == ["Mine", "Halves", "Quarters"]
+
+
+def test_a_draft_waits_for_a_material_that_is_being_read(
+    project, draft, provider, run_jobs, stored_files
+):
+    provider.replies("Osmosis moves water.")
+    add_material(project, ContentFile(pdf_of(SCAN), "Scan.pdf"))
+    assert draft(source="materials").data["job_id"] == running_draft(project).pk
+    run_jobs()
+    assert "Osmosis" in provider.requests[-1].text
+    assert (titles(project), running_draft(project)) == (["Halves", "Quarters"], None)

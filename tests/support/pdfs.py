@@ -15,7 +15,7 @@ def pdf_of(*pages):
         b"<< /Type /Font /Subtype /Type1 /BaseFont /Helvetica /Encoding /WinAnsiEncoding >>",
     ]
     for page in pages:
-        content = page if isinstance(page, bytes) else _typeset(page)
+        content = page if isinstance(page, bytes) else typeset(page)
         objects.append(
             b"<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents %d 0 R "
             b"/Resources << /Font << /F 3 0 R >> >> >>" % (len(objects) + 2)
@@ -33,7 +33,7 @@ def pdf_of(*pages):
     return file.getvalue()
 
 
-def _typeset(text):
+def typeset(text):
     lines = (line for paragraph in text.split("\n") for line in textwrap.wrap(paragraph, 90))
     shown = b" ".join(b"<%s> '" % line.encode("cp1252").hex().encode() for line in lines)
     return b"BT /F 11 Tf 15 TL 60 750 Td %s ET" % shown

@@ -1,0 +1,136 @@
+"""Marking slides, exponents and indices in the XML of Word, PowerPoint and OpenDocument files.
+
+The text is edited in place, since rewriting the tree would rename prefixes that attributes name.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Callable
+from functools import cached_property
+
+import anydoc
+
+from apps.materials.readers.marks import LOWERED, RAISED, SCRIPT_END, SLIDE, TEX, TEX_END
+
+_PPTX_MARK = f"<p:sp><p:txBody><a:p><a:r><a:t>{SLIDE}</a:t></a:r></a:p></p:txBody></p:sp>"
+_ODP_MARK = (
+    f"<draw:page><draw:frame><draw:text-box><text:p>{SLIDE}</text:p></draw:text-box>"
+    "</draw:frame></draw:page>"
+)
+_OMML_DOCUMENT = (
+    '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" '
+    'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math">'
+    "<w:body><w:p>{}</w:p></w:body></w:document>"
+)
+
+
+def _element(tag: str) -> re.Pattern[str]:
+    """An element with content, and no other of its kind inside."""
+    return re.compile(rf"<{tag}(?:\s[^>]*)?(?<!/)>(?:[^<]++|<(?!/?{tag}[\s>]))*+</{tag}>")
+
+
+def _mark_texts(run: str, tag: str, mark: str) -> str:
+    if not mark:
+        return run
+    return re.sub(rf"(<{tag}(?:\s[^>]*)?>)([^<]+)", rf"\1{mark}\2{SCRIPT_END}", run)
+
+
+class Office:
+    def __init__(self, package: zipfile.ZipFile) -> None:
+        self._package = package
+
+    def editor(self, name: str) -> Callable[[str], str] | None:
+        """The function that marks this part of the package, if it needs marks."""
+        if re.fullmatch(r"word/(document\d*|footnotes|endnotes)\.xml", name):
+            return self._word
+        if re.fullmatch(r"ppt/slides/[^/]+\.xml", name):
+            return lambda xml: self._drawing(xml).replace(
+                "<p:spTree>", f"<p:spTree>{_PPTX_MARK}", 1
+            )
+        if re.fullmatch(r"ppt/notesSlides/[^/]+\.xml", name):
+            return self._drawing
+        return self._open_document if name == "content.xml" else None
+
+    def _part(self, name: str) -> str:
+        try:
+            return self._package.read(name).decode(errors="replace")
+        except KeyError:
+            return ""
+
+    @cached_property
+    def _word_styles(self) -> dict[str, str]:
+        styles = _element("w:style").findall(self._part("word/styles.xml"))
+        return {_attribute(style, "w:styleId"): _word_position(style) or "" for style in styles}
+
+    def _word(self, xml: str) -> str:
+        def marked(run: re.Match[str]) -> str:
+            mark = _word_position(run[0])
+            if mark is None and (style := re.search(r'<w:rStyle w:val="([^"]*)"', run[0])):
+                mark = self._word_styles.get(style[1])
+            return _mark_texts(run[0], "w:t", mark or "")
+
+        return _element("w:r").sub(marked, xml)
+
+    def _drawing(self, xml: str) -> str:
+        def marked(run: re.Match[str]) -> str:
+            return _mark_texts(run[0], "a:t", _position(_attribute(run[0], "baseline")))
+
+        def with_equations(table: re.Match[str]) -> str:  # anydoc skips those in a cell
+            return _element("a14:m").sub(_equation_as_run, table[0])
+
+        return _element("a:r").sub(marked, _element("a:tbl").sub(with_equations, xml))
+
+    def _open_document(self, xml: str) -> str:
+        styles = _element("style:style").findall(self._part("styles.xml") + xml)
+        positions = {
+            _attribute(style, "style:name"): _position(_attribute(style, "style:text-position"))
+            for style in styles
+        }
+        open_marks: list[str] = []
+
+        def marked(tag: re.Match[str]) -> str:
+            if tag[1]:
+                return (SCRIPT_END if open_marks and open_marks.pop() else "") + tag[0]
+            mark = "" if any(open_marks) else positions.get(_attribute(tag[0], "text:style-name"))
+            open_marks.append(mark or "")
+            return tag[0] + (mark or "")
+
+        xml = re.sub(r"<(/?)text:span(?:\s[^>]*)?(?<!/)>", marked, xml)
+        xml = _element("text:page-number").sub("", xml)
+        xml = _element("draw:frame").sub(self._with_chart_data, xml)
+        return re.sub(r"(?=<draw:page[\s>])", _ODP_MARK, xml)
+
+    def _with_chart_data(self, frame: re.Match[str]) -> str:
+        if not (found := re.search(r'<draw:object [^>]*xlink:href="(?:\./)?([^"]+?)/?"', frame[0])):
+            return frame[0]
+        content = self._part(f"{found[1]}/content.xml")
+        if "<chart:chart" in content and (table := _element("table:table").search(content)):
+            return f"<draw:frame><draw:text-box>{table[0]}</draw:text-box></draw:frame>"
+        return frame[0]
+
+
+def _attribute(xml: str, name: str) -> str:
+    found = re.search(rf"""\s{name}=["']([^"']*)""", xml)
+    return found[1] if found else ""
+
+
+def _word_position(xml: str) -> str | None:
+    found = re.search(r"""<w:vertAlign\s+w:val=["'](\w+)""", xml)
+    return {"superscript": RAISED, "subscript": LOWERED}.get(found[1], "") if found else None
+
+
+def _position(offset: str) -> str:
+    """From "super", "sub" or a signed number, which a size may follow."""
+    if offset.startswith(("sub", "-")):
+        return LOWERED
+    return RAISED if re.match(r"super|0*[1-9]", offset) else ""
+
+
+def _equation_as_run(equation: re.Match[str]) -> str:
+    omml = re.sub(r"</?a14:m(?:\s[^>]*)?>", "", equation[0])
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as package:
+        package.writestr("word/document.xml", _OMML_DOCUMENT.format(omml))
+    tex = anydoc.to_markdown_bytes(file.getvalue(), "docx").strip("$\n ")
+    return f"<a:r><a:t>{TEX}{tex.encode().hex()}{TEX_END}</a:t></a:r>"
