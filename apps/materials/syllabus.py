@@ -22,7 +22,7 @@ from apps.materials.models import Material
 from apps.materials.reading import WAIT_SECONDS
 from apps.materials.search import searchable
 from apps.projects.models import TITLE_LENGTH, Project
-from apps.projects.syllabus import MAX_SUBTOPICS, listed, replace_syllabus
+from apps.projects.syllabus import MAX_SUBTOPICS, add_subtopics, listed, replace_syllabus
 from apps.prompts.library import prompt
 from apps.providers.types import Message
 
@@ -92,7 +92,7 @@ def extend_syllabus(project: Project, titles: list[str]) -> None:
     have = _titles(project)
     known = {title.casefold() for title in have}
     new = [title for title in titles if title.casefold() not in known]
-    replace_syllabus(project, [*have, *new][:MAX_SUBTOPICS])
+    add_subtopics(project, new[: max(0, MAX_SUBTOPICS - len(have))])
 
 
 def _titles(project: Project) -> list[str]:
@@ -104,12 +104,8 @@ def _is_reading(project: Project) -> bool:
     return project.materials.filter(is_open).exists()
 
 
-def _with_text(project: Project) -> list[Material]:
-    return [material for material in searchable(project.pk) if material.document.passage_count]
-
-
 def _require_materials(project: Project) -> None:
-    if not _with_text(project):
+    if not project.materials.filter(document__passage_count__gt=0).exists():
         detail = _("This project has no material with text yet. Add some under Materials.")
         raise AppError("no_materials", detail)
 
@@ -125,13 +121,14 @@ def _call(project: Project, source: str) -> Call:
     names = ("topic", "goal", "current_problem", "learning_language")
     content = quoted("project", {name: getattr(project, name) for name in names})
     if source == "materials":
-        content += "\n" + quoted("materials", list(_outlines(_with_text(project))))
+        content += "\n" + quoted("materials", list(outlines(searchable(project.pk))))
     system = prompt("materials.syllabus", language=get_language_info(project.lang)["name"])
     return Call("syllabus", system, [Message("user", content)], MAX_TOKENS)
 
 
-def _outlines(materials: list[Material]) -> Iterator[dict[str, Any]]:
+def outlines(materials: list[Material]) -> Iterator[dict[str, Any]]:
     """The beginning, where a table of contents would be, and evenly spread samples of the rest."""
+    materials = [material for material in materials if material.document.passage_count]
     total = sum(material.document.passage_count for material in materials)
     for material in materials:
         passages = material.passages
