@@ -142,7 +142,7 @@ def test_the_verdict_shows_before_the_reply_and_an_unsure_one_says_why(chat, pro
     gate.set()
     expect(chat.locator("[data-id]").last).to_contain_text("How did you get it?")
     expect(chat.locator(".verdict")).to_have_text(
-        "Not sure yet. Say how you got there, and it will count."
+        "Not sure yet. Say how you got there, so that it can be checked."
     )
 
 
