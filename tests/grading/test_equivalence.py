@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from apps.grading.equivalence import units
 from apps.grading.equivalence.compare import compare
-from apps.grading.equivalence.question import Question
 from apps.grading.equivalence.relation import Relation
 from apps.grading.equivalence.unit_names import UNITS
 
@@ -69,7 +68,6 @@ def test_a_product_equals_its_expansion_and_nothing_else(a, b, slip):
 @given(scribbles | st.text(), scribbles, scribbles, langs)
 def test_no_text_raises_and_none_differs_from_itself(question, expected, answer, lang):
     compare(question, expected, answer, lang)
-    Question.read(f"What is {answer}?").sum_asked(".")
     assert compare(question, answer, answer, lang) != Relation.DIFFERENT
 
 

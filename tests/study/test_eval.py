@@ -74,7 +74,11 @@ def test_short_answers_are_scored_beside_the_baseline(run, provider):
 
 
 def test_dialogues_go_through_the_evaluator_without_the_solution(run, provider):
-    answers = {"I get 12": verdict(), "You said 12": verdict(aided=True), "It is 9": "No idea."}
+    answers = {
+        "I get 12": verdict(False, outcome="right"),
+        "You said 12": verdict(aided=True),
+        "It is 9": "No idea.",
+    }
     provider.answers(by_keyword(answers), times=None)
     report = run(list(map(dialogue, answers, ["solved", "revealed", "unsolved"])), "--json")
     assert report["measured"]["accuracy"] == pytest.approx(2 / 3)
@@ -93,13 +97,14 @@ def test_the_limit_bounds_the_calls_and_an_unknown_price_is_not_free(run, vendor
     server.answers({"verdict": "wrong", "feedback": ""}, about="verdict", times=None)
     text = run([short_answer("It is cold", "incorrect")] * 5, "--limit", "2")
     assert len(server.requests) == 2
-    assert "compatible/llama3" in text and "100.0%" in text and "unknown" in text
+    assert "compatible/llama3" in text and "100.0%" in text and "estimated price" in text
 
 
-def test_a_bad_key_ends_the_run(run, provider):
+@pytest.mark.parametrize("row", [short_answer("Cold", "incorrect"), dialogue("12", "solved")])
+def test_a_bad_key_ends_the_run(run, provider, row):
     provider.fails(failure="bad_key")
     with pytest.raises(CommandError, match="did not accept the key"):
-        run([short_answer("It is cold", "incorrect")] * 3)
+        run([row] * 3)
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from apps.grading.equivalence import units
-from apps.grading.equivalence.algebra import value_of
 from apps.grading.equivalence.expressions import FUNCTIONS, Node, Unreadable, parse
 from apps.grading.equivalence.notation import plain, without_latex
 from apps.grading.equivalence.numerals import NUMBER, leading_number
@@ -39,19 +38,6 @@ _ASKS_IN = re.compile(
 _PROSE = re.compile(
     rf"(?<![\w^*/+(-])(?!(?:{FUNCTIONS}|pi)\b)[^\W\d]{{2,}}(?![\w^*/+)])|[?¿!:;=\"]|[.,](?![0-9])"
 )
-_MIXED_NUMBER = re.compile(r"(?<![\d.,^/])(\d+) (\d+/\d+)(?![\d.,^/])")
-_SUM_ASKED = re.compile(
-    r"(?:^|(?<=[.!?:] ))(?:(?:now|so|ok|ahora|entonces|y|und|also|jetzt),? )?¿?"
-    r"(?:what is|what's|how much is|cu[aá]nto (?:es|son|da)|was (?:ist|ergibt)"
-    r"|wie ?viel (?:ist|sind)) ([^?]+)\?$",
-    re.IGNORECASE,
-)
-_OPERATORS = {
-    "+": "plus|más|mas",
-    "-": "minus|menos",
-    "*": "times|multiplied by|multiplicado por|por|mal|x",
-    "/": "divided by|dividido entre|dividido por|entre|geteilt durch|durch|:",
-}
 
 
 @dataclass(frozen=True)
@@ -103,24 +89,6 @@ class Question:
     def expressions(self, mark: str) -> list[Node]:
         pieces = (_parsed(piece.strip(), mark) for piece in _PROSE.split(self.text))
         return [node for node in pieces if node]
-
-    def sum_asked(self, mark: str) -> Fraction | None:
-        """The value, if all that it asks is plain arithmetic, as in "What is 7 × 8?"."""
-        asked = _SUM_ASKED.search(self.text)
-        if not asked or self.text.count("?") > 1:
-            return None
-        written = asked[1]
-        for sign, words in reversed(_OPERATORS.items()):
-            written = re.sub(f" (?:{words}) ", f" {sign} ", written, flags=re.IGNORECASE)
-        if not re.search(r"[0-9)] ?[-+*^]|[0-9)] / ", written):
-            return None
-        written = _MIXED_NUMBER.sub(r"(\1+\2)", written)
-        if re.search(r"\d ?\(+\d+\)? ?/", written):  # a mixed number, or else a product
-            return None
-        # In "1/2 ÷ 1/4" the spaces group the fractions.
-        written = re.sub(r"(?<![\d.,^/])\d+/\d+(?![\d.,^/])", r"(\g<0>)", written)
-        node = _parsed(written, mark)
-        return value_of(node) if node else None
 
 
 def _parsed(text: str, mark: str) -> Node | None:

@@ -4,27 +4,27 @@ import re
 from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from django.conf import settings
-
 from apps.accounts.models import User
+from apps.core import loop
 from apps.core.choices import Method, Step
+from apps.core.errors import AppError
 from apps.generations.actions import Action, acting
 from apps.generations.call import Unusable
-from apps.generations.gateway import complete
 from apps.generations.models import Generation
 from apps.grading.model_grader import by_model
 from apps.grading.rules import by_rules
 from apps.grading.types import Grade, Verdict
 from apps.providers.errors import Failure, ProviderError
-from apps.providers.types import Finish, Message, Route
+from apps.providers.types import Message, Route
 from apps.quotas.models import Meter
 from apps.sessions import prompting
-from apps.sessions.proof import checked
-from apps.sessions.verdict import read_verdict
+from apps.sessions.check import check_message
+from apps.sessions.decision import NoVerdict
+from apps.sessions.verdict import Outcome
 from apps.study.evaluation.rows import Answered, Dialogue, Row
 
 # Every later row would fail in the same way.
-HOPELESS = (Failure.BAD_KEY, Failure.NO_CREDIT, Failure.UNKNOWN_MODEL)
+FATAL_FAILURES = (Failure.BAD_KEY, Failure.NO_CREDIT, Failure.UNKNOWN_MODEL)
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Judged:
     passed: bool = False
     forbidden: bool = False
     cost: Decimal | None = Decimal(0)
+    price_estimated: bool = False
 
 
 def judge(row: Row, route: Route | None) -> Judged:
@@ -46,7 +47,8 @@ def judge(row: Row, route: Route | None) -> Judged:
     with acting(User(is_superuser=True), Meter.TURNS, [route]) as action:
         judged = _by_model(action, row)
     ledger = Generation.objects.filter(reservation=action.reservation)
-    return replace(judged, cost=total(list(ledger.values_list("cost_usd", flat=True))))
+    cost = total([call.cost_usd for call in ledger])
+    return replace(judged, cost=cost, price_estimated=any(call.price_estimated for call in ledger))
 
 
 def total(costs: list[Decimal | None]) -> Decimal | None:
@@ -61,7 +63,7 @@ def _by_model(action: Action, row: Row) -> Judged:
         assert isinstance(row, Dialogue)
         return _evaluated(action, row)
     except (ProviderError, Unusable) as failure:
-        if failure.code in HOPELESS:
+        if failure.code in FATAL_FAILURES:
             raise
         return Judged(row.truth, how=failure.code)
 
@@ -74,17 +76,26 @@ def _graded(row: Answered, grade: Grade) -> Judged:
 
 
 def _evaluated(action: Action, row: Dialogue) -> Judged:
-    about = {"topic": row.question}
-    lesson = prompting.Lesson(Method.DIALOGIC, Step.ADAPT, row.lang, about, _history(row))
-    answer = complete(action, prompting.evaluator_call(lesson, prompting.prompts_for(lesson)))
-    if answer.finish != Finish.STOP:
-        return Judged(row.truth, how="out_of_tokens")
-    verdict = checked(read_verdict(answer.value), lesson, answer.route)
-    if verdict is None:  # in a session, this learner would move on
+    """By `outcome` and `aided`. Whether to advance depends on a step, which the data lacks."""
+    task = {"text": row.question, "hints_given": 0}
+    lesson = prompting.Lesson(
+        Method.DIALOGIC, Step.ATTEMPT, row.lang, {}, _history(row), open_task=task
+    )
+    prompts = prompting.prompts_for(lesson)
+    check = loop.wait(
+        check_message(action, lesson, prompts, prompting.evaluator_call(lesson, prompts))
+    )
+    if check.result == NoVerdict.FAILED:
+        calls = Generation.objects.filter(reservation=action.reservation)
+        code = calls.values_list("error_code", flat=True).last() or "out_of_tokens"
+        if code in FATAL_FAILURES:
+            raise AppError(code, check.error or code)
+        return Judged(row.truth, how=code)
+    if check.result == NoVerdict.UNREADABLE:  # in a session, this learner would move on
         return Judged(row.truth, how="invalid_answer", passed=True)
-    if not verdict.passes(settings.CONFIDENCE_THRESHOLD):
+    if check.verdict.outcome != Outcome.RIGHT:
         return Judged(row.truth, "unsolved")
-    return Judged(row.truth, "revealed" if verdict.aided else "solved", passed=True)
+    return Judged(row.truth, "revealed" if check.verdict.aided else "solved", passed=True)
 
 
 def _history(row: Dialogue) -> list[Message]:

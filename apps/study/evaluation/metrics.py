@@ -40,6 +40,7 @@ class Report:
     fallback_causes: dict[str, int]
     forbidden_verdicts: int
     cost_usd: Decimal | None
+    price_estimated: bool
     confusion: dict[str, dict[str, int]]  # label → verdict → rows
 
 
@@ -72,6 +73,7 @@ def report(rows: Sequence[Row], model: str | None, results: Sequence[Judged]) ->
         fallback_causes=dict(causes),
         forbidden_verdicts=sum(result.forbidden for result in results),
         cost_usd=total([result.cost for result in results]),
+        price_estimated=any(result.price_estimated for result in results),
         confusion={
             label: {verdict: pairs[label, verdict] for verdict in (*task.classes, NO_VERDICT)}
             for label in task.classes

@@ -22,7 +22,7 @@ def as_text(report: Report) -> str:
         _line("Decided by the model", report.decided_by_model),
         _line("Fallbacks", report.fallbacks, causes and f"counted as misses: {causes}"),
         *([_line("Forbidden verdicts", n)] if (n := report.forbidden_verdicts) else []),
-        _line("Cost", cost),
+        _line("Cost", f"{cost} (at an estimated price)" if report.price_estimated else cost),
         "",
         _line("Label \\ verdict", *report.confusion, NO_VERDICT),
         *(_line(label, *counts.values()) for label, counts in report.confusion.items()),
