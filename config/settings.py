@@ -14,6 +14,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from apps.core.secrets import kept_secret
 from config import theme
+from config.mail import email_settings
 
 django_stubs_ext.monkeypatch()
 
@@ -60,6 +61,10 @@ SECRET_KEY_FILE, FERNET_KEY_FILE = DATA_DIR / "secret.key", DATA_DIR / "fernet.k
 # The first key encrypts, and the others only decrypt. With none here, the file has them.
 FERNET_KEYS = _setting("PELDANO_FERNET_KEY", "").replace(",", " ").split()
 try:
+    # With its keys and its files elsewhere, a site needs nothing from the folder.
+    _needs_folder = not (FERNET_KEYS and _setting("PELDANO_STORAGE", ""))
+    if _setting("PELDANO_SITE_MUST_EXIST", False) and _needs_folder and not any(DATA_DIR.glob("*")):
+        raise ImproperlyConfigured(f"There is no site in {DATA_DIR}. Check PELDANO_DATA_DIR.")
     DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     RUN_DIR.mkdir(exist_ok=True)
     SECRET_KEY = _setting("PELDANO_SECRET_KEY", "") or kept_secret(SECRET_KEY_FILE, size=48)
@@ -84,6 +89,7 @@ VISION_ORDER_IS_SET = bool(_setting("PELDANO_VISION_ORDER", []))
 SPEECH_MODEL = _setting("PELDANO_SPEECH_MODEL", "small")
 CONFIDENCE_THRESHOLD = _setting("PELDANO_CONFIDENCE_THRESHOLD", 0.6)
 MAX_CYCLES = _setting("PELDANO_MAX_CYCLES", 5)
+HELP_TEXT = _setting("PELDANO_HELP_TEXT", "")
 ASYNC_EVALUATION = _setting("PELDANO_ASYNC_EVALUATION", True)
 QUOTAS = _setting("PELDANO_QUOTAS", True)
 AI_CACHE_TTL = _setting("AI_CACHE_TTL", 3600)
@@ -125,6 +131,20 @@ SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 SESSION_COOKIE_NAME = "peldano_session"
 SESSION_COOKIE_AGE = 30 * 24 * 3600
 CSRF_FAILURE_VIEW = "apps.core.views.csrf_failure"
+
+# Email and the school's sign-in
+
+EMAIL_URL = _setting("EMAIL_URL", "")
+DEFAULT_FROM_EMAIL = _setting("DEFAULT_FROM_EMAIL", f"Peldaño <peldano@{_address.hostname}>")
+EMAIL_TIMEOUT = 20
+if EMAIL_URL:
+    vars().update(email_settings(EMAIL_URL))
+
+OIDC_ISSUER = _setting("PELDANO_OIDC_ISSUER", "").rstrip("/")
+OIDC_CLIENT_ID = _setting("PELDANO_OIDC_CLIENT_ID", "")
+OIDC_CLIENT_SECRET = _setting("PELDANO_OIDC_CLIENT_SECRET", "")
+OIDC_ORGANIZATION = _setting("PELDANO_OIDC_ORGANIZATION", "")
+OIDC_DOMAIN = _setting("PELDANO_OIDC_DOMAIN", "").lower()
 
 # Database, cache, queue and files
 
@@ -294,7 +314,7 @@ AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
 AXES_VERBOSE = False
-AXES_ENABLE_ADMIN = False  # a password link lifts a lock-out
+AXES_ENABLE_ADMIN = False  # the list of users has an action that lifts a lock-out
 AXES_USERNAME_CALLABLE = "apps.accounts.backend.attempted_name"
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 

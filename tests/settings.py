@@ -6,8 +6,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+_UNPREFIXED = ("DATABASE_URL", "REDIS_URL", "AI_CACHE_TTL", "EMAIL_URL", "DEFAULT_FROM_EMAIL")
 for name in list(os.environ):
-    if name.startswith("PELDANO_") or name in ("DATABASE_URL", "REDIS_URL", "AI_CACHE_TTL"):
+    if name.startswith("PELDANO_") or name in _UNPREFIXED:
         del os.environ[name]
 _scratch = tempfile.mkdtemp(prefix="peldano-test-")
 atexit.register(shutil.rmtree, _scratch, ignore_errors=True)

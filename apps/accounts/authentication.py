@@ -6,6 +6,7 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework import authentication, exceptions, throttling
 
 from apps.accounts import preferences
+from apps.accounts.backend import deactivated
 from apps.accounts.models import Token, User
 from apps.accounts.tokens import find_token
 from apps.core.limits import check_rate
@@ -20,6 +21,8 @@ class BearerToken(authentication.BaseAuthentication):
         if token is None:
             raise exceptions.AuthenticationFailed(_("This token is unknown or was revoked."))
         preferences.activate(token.owner)
+        if not token.owner.is_active:
+            raise exceptions.AuthenticationFailed(deactivated().detail)
         return token.owner, token
 
     def authenticate_header(self, request: Any) -> str:

@@ -5,7 +5,10 @@ from zoneinfo import available_timezones
 from django import forms
 from django.contrib.auth import forms as auth_forms
 from django.utils.translation import gettext_lazy as _
+from django.views.decorators.debug import sensitive_variables
 
+from apps.accounts import password_links
+from apps.accounts.backend import deactivated
 from apps.accounts.models import User
 from apps.core.choices import Language
 
@@ -33,13 +36,66 @@ class LoginForm(auth_forms.AuthenticationForm):
         "invalid_login": _("That name and password do not match."),
     }
 
+    def confirm_login_allowed(self, user: Any) -> None:
+        if not user.is_active:
+            raise forms.ValidationError(deactivated().detail, code="inactive")
+
+    @sensitive_variables()
+    def get_invalid_login_error(self) -> forms.ValidationError:
+        name, password = self.cleaned_data["username"], self.cleaned_data["password"]
+        # During a lock-out, a guess must not be checked against anything.
+        is_locked = getattr(self.request, "axes_locked_out", False)
+        if not is_locked and (link := password_links.reset_that_replaced(name, password)):
+            problem = _("That was your password until it was replaced.")
+            return forms.ValidationError(f"{problem} {password_links.describe(link)}")
+        return super().get_invalid_login_error()
+
+
+class CardForm(forms.Form):
+    code = forms.CharField(
+        label=_("Code"),
+        max_length=40,
+        widget=forms.TextInput(
+            {"autocomplete": "off", "autocapitalize": "characters", "autofocus": True}
+        ),
+    )
+
+    def clean_code(self) -> str:
+        return "".join(filter(str.isalnum, self.cleaned_data["code"]))
+
+
+class ForgotForm(forms.Form):
+    name = forms.CharField(label=_("Your username or email address"), max_length=254)
+
+
+class ConfirmIdentityForm(forms.Form):
+    """Asks for the password, if the account has one."""
+
+    def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if user.has_usable_password():
+            self.fields["password"] = forms.CharField(
+                label=_("Your password"),
+                strip=False,
+                widget=forms.PasswordInput({"autocomplete": "current-password"}),
+            )
+
+    @property
+    def password(self) -> str:
+        return self.cleaned_data.get("password", "")
+
+
+class EmailForm(ConfirmIdentityForm):
+    email = forms.EmailField(label=_("Email address"), max_length=254)
+
 
 class JoinForm(auth_forms.UserCreationForm):
     timezone = BrowserTimezone()
 
     class Meta:
         model = User
-        fields = ("username", "timezone")
+        fields = ("display_name", "username", "timezone")
+        labels = {"display_name": _("Your name (optional)")}
         help_texts = {"username": _("Letters and digits, without spaces.")}
         error_messages = {
             "username": {"invalid": _("Leave out spaces and symbols, as in ana.lopez.")}
@@ -89,7 +145,9 @@ class ProfileForm(forms.ModelForm[User]):
 
     class Meta:
         model = User
-        fields = ("language", "timezone")
+        fields = ("display_name", "language", "timezone")
+        labels = {"display_name": _("Your name (optional)")}
+        help_texts = {"display_name": _("Your teachers and your organization's owners see it.")}
 
 
 class TokenForm(forms.Form):

@@ -1,19 +1,19 @@
-"""The ways in: the founder's link, an invite link, a link to set a password."""
+"""The ways in: the founder's link, an invite link, the `adduser` command."""
 
 import secrets
 from datetime import timedelta
 
-from django.conf import settings
-from django.contrib.auth.tokens import default_token_generator
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.db.models import F, QuerySet
-from django.urls import reverse
 from django.utils import timezone
-from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext as _
 
+from apps.accounts import membership
 from apps.accounts.models import Invite, Organization, User
+from apps.accounts.password_links import expired_link
+from apps.accounts.roster import name_taken
+from apps.accounts.signals import joined
 from apps.core import case_insensitive
 from apps.core.errors import AppError, Conflict
 
@@ -24,11 +24,12 @@ def usable_invites() -> QuerySet[Invite]:
     return Invite.objects.filter(uses_left__gt=0, expires_at__gt=timezone.now())
 
 
-def invite(organization: Organization | None, uses: int = 1) -> Invite:
+def invite(organization: Organization | None, uses: int = 1, group_name: str = "") -> Invite:
     return Invite.objects.create(
         code=secrets.token_urlsafe(24),
         organization=organization,
         uses_left=uses,
+        group_name=group_name,
         expires_at=timezone.now() + INVITE_LASTS,
     )
 
@@ -43,15 +44,14 @@ def founding_invite() -> Invite | None:
 def find_invite(code: str) -> Invite:
     found = usable_invites().filter(code=code).select_related("organization").first()
     if found is None or (not found.organization and User.objects.filter(is_superuser=True)):
-        raise _spent()
+        raise expired_link()
     return found
 
 
 @transaction.atomic
 def join(through: Invite, user: User, organization_name: str = "") -> User:
     """Save a new user. The founding invite makes them superuser and owner of a new organization."""
-    if not usable_invites().filter(pk=through.pk).update(uses_left=F("uses_left") - 1):
-        raise _spent()
+    _spend(through)
     user.organization = through.organization
     if user.organization is None:
         user.organization = _new_organization(organization_name or user.username)
@@ -59,8 +59,27 @@ def join(through: Invite, user: User, organization_name: str = "") -> User:
     try:
         user.save()
     except IntegrityError:
-        raise Conflict("name_taken", _("A user with that username already exists.")) from None
+        raise name_taken() from None
+    joined.send(Invite, invite=through, user=user)
     return user
+
+
+@transaction.atomic
+def accept(through: Invite, user: User, move: bool = False) -> None:
+    """Join with an existing account. Only someone new to the organization uses up a place."""
+    if through.organization is None:
+        raise expired_link()
+    if user.organization_id != through.organization_id:
+        membership.lock_organization(user)
+        user.refresh_from_db()
+        if membership.is_last_owner(user):
+            raise membership.last_owner()
+        if user.organization_id and not move:
+            detail = _("This link is for another organization. Confirm that you want to move.")
+            raise Conflict("other_organization", detail)
+        _spend(through)
+        membership.move(user, through.organization)
+    joined.send(Invite, invite=through, user=user)
 
 
 @transaction.atomic
@@ -74,9 +93,7 @@ def add_user(name: str, organization_name: str | None, staff: bool = False) -> U
             Organization(name=organization_name).clean_fields()
     except ValidationError as error:
         raise AppError("invalid", error.messages[0]) from None
-    existing = Organization.objects.filter(
-        name__regex=case_insensitive.exactly(organization_name or "")
-    ).first()
+    existing = organization_named(organization_name or "")
     user.organization = existing or _new_organization(organization_name or name)
     user.is_owner = not user.organization.members.exists()
     user.save()
@@ -90,27 +107,16 @@ def named_user(name: str) -> User:
     raise AppError("unknown_user", detail % {"name": name})
 
 
-def password_link(user: User) -> str:
-    """Works once, within three days."""
-    uid = urlsafe_base64_encode(str(user.pk).encode())
-    path = reverse("accounts:reset", args=[uid, default_token_generator.make_token(user)])
-    return settings.BASE_URL + path
-
-
-def invalidate_password_links(user: User) -> None:
-    """A link is signed over the password and the last sign-in. The caller saves the user."""
-    if user.has_usable_password():
-        user.last_login = (user.last_login or user.date_joined) + timedelta(seconds=1)
-    else:
-        user.set_unusable_password()
+def organization_named(name: str) -> Organization | None:
+    return Organization.objects.filter(name__regex=case_insensitive.exactly(name)).first()
 
 
 def _new_organization(name: str) -> Organization:
-    if Organization.objects.filter(name__regex=case_insensitive.exactly(name)).exists():
+    if organization_named(name):
         name = f"{name[:140]} {secrets.token_hex(2)}"
     return Organization.objects.create(name=name)
 
 
-def _spent() -> AppError:
-    detail = _("This link has expired or was already used. Ask for a new one.")
-    return AppError("link_expired", detail, status=404)
+def _spend(through: Invite) -> None:
+    if not usable_invites().filter(pk=through.pk).update(uses_left=F("uses_left") - 1):
+        raise expired_link()

@@ -79,6 +79,7 @@ class User(AbstractUser):
 
     def clean(self) -> None:
         super().clean()
+        self.display_name = " ".join(self.display_name.split())
         if User.named(self.username).exclude(pk=self.pk).exists():
             raise ValidationError(_("A user with that username already exists."))
 

@@ -12,8 +12,8 @@ def issue_token(user: User, name: str = "") -> tuple[Token, str]:
 
 
 def find_token(secret: str) -> Token | None:
-    tokens = Token.objects.select_related("owner")
-    return tokens.filter(digest=_digest(secret), owner__is_active=True).first()
+    """Its owner may be deactivated."""
+    return Token.objects.select_related("owner").filter(digest=_digest(secret)).first()
 
 
 def _digest(secret: str) -> str:

@@ -6,9 +6,11 @@ from django.test import Client
 
 from apps.accounts import joining
 from apps.accounts.models import Invite, Token, User
+from apps.accounts.password_links import password_link
+from apps.accounts.signals import joined
 from apps.core.errors import AppError
 from apps.quotas.limits import quota_of
-from tests.fixtures.people import PASSWORD
+from tests.fixtures.people import PASSWORD, api_as, site_as
 
 
 def sign_up(link, name, **more):
@@ -25,9 +27,9 @@ def test_the_first_link_creates_the_superuser_once(db):
     link = joining.founding_invite().link
     assert joining.founding_invite().link == link
 
-    joined = sign_up(link, "ana", organization_name="Los Pinos", timezone="America/Mexico_City")
+    response = sign_up(link, "ana", organization_name="Los Pinos", timezone="America/Mexico_City")
     ana = User.objects.get()
-    assert joined.url == "/welcome" and ana.is_superuser and ana.is_owner
+    assert response.url == "/welcome" and ana.is_superuser and ana.is_owner
     assert (ana.organization.name, ana.timezone) == ("Los Pinos", "America/Mexico_City")
     assert sign_up(link, "eve").status_code == 404 and joining.founding_invite() is None
 
@@ -57,7 +59,7 @@ def test_five_wrong_passwords_lock_that_name_until_a_reset(user, make_user, clie
     assert sign_in("ana") == 429 and sign_in(make_user("ben").username) == 302
 
     user.refresh_from_db()
-    form = client.get(joining.password_link(user)).url
+    form = client.get(password_link(user)).url
     client.post(form, {"new_password1": "a new staircase", "new_password2": "a new staircase"})
     assert sign_in("ana", "a new staircase") == 302
 
@@ -98,7 +100,7 @@ def test_changing_the_password_needs_the_old_one(site, user):
 
 
 def test_one_address_may_try_only_so_many_names_a_minute(db, client, monkeypatch):
-    monkeypatch.setattr("apps.accounts.views.SIGN_INS_A_MINUTE", 2)
+    monkeypatch.setattr("apps.accounts.sign_in_views.SIGN_INS_A_MINUTE", 2)
     tries = [client.post("/login", {"username": name, "password": "guess"}) for name in "abc"]
     assert [each.status_code for each in tries] == [200, 200, 429]
 
@@ -108,3 +110,51 @@ def test_a_name_with_accents_matches_in_any_case(client, make_user):
     assert client.post("/login", {"username": "Ángel", "password": PASSWORD}).status_code == 302
     with pytest.raises(AppError, match="already exists"):
         joining.add_user("ÁNGEL", None)
+
+
+@pytest.fixture
+def arrivals():
+    seen = []
+
+    def note(invite, user, **kwargs):
+        seen.append((invite.group_name, user.name))
+
+    joined.connect(note)
+    yield seen
+    joined.disconnect(note)
+
+
+def test_a_class_link_takes_a_member_as_they_are_and_a_newcomer(user, site, client, arrivals):
+    invite = joining.invite(user.organization, uses=1, group_name="Maths")
+    assert f"/login?next=/join/{invite.code}" in client.get(invite.link).text
+    assert "password1" not in site.get(invite.link).text
+    site.post(invite.link, {"username": "ana2", "password1": PASSWORD, "password2": PASSWORD})
+    sign_up(invite.link, "ben", display_name=" Ben \n Okri ")
+    assert arrivals == [("Maths", "ana"), ("Maths", "Ben Okri")]
+    assert User.objects.count() == 2
+
+
+def test_moving_takes_consent_and_leaves_ownership_behind(user, stranger, make_user):
+    head = make_user("head", is_owner=True)
+    code, left_open = (
+        joining.invite(stranger.organization, 5).code,
+        joining.invite(head.organization),
+    )
+
+    def join(who, **consent):
+        return api_as(who).post("/api/me/join", {"code": code, **consent}).json()
+
+    assert join(head, move=True)["code"] == "last_owner"
+    assert join(user)["code"] == "other_organization"
+    site_as(user).post(f"/join/{code}", {"move": ""})
+    moved = join(head, move=True)
+    assert (moved["organization"], moved["is_owner"]) == ("Another school", False)
+    assert stranger.organization.members.count() == 3
+    assert sign_up(left_open.link, "eve").status_code == 404
+
+
+def test_reloading_the_tokens_page_makes_and_shows_no_token(site):
+    shown = site.post("/settings/tokens", {"name": "Script"}, follow=True)
+    assert shown.redirect_chain and len(shown.context["secret"]) > 40
+    assert shown.context["secret"] not in site.get("/settings/tokens").text
+    assert Token.objects.count() == 1

@@ -216,7 +216,7 @@ def test_staff_create_a_user_who_sets_a_password_through_a_link_that_works_once(
     form["organization"] = Organization.objects.create(name="New").pk
     link = link_in(admin.post(f"{USERS}add/", form, follow=True))
     luz = User.objects.get(username="luz")
-    assert luz.is_owner and not (luz.is_staff or luz.is_superuser or luz.has_usable_password())
+    assert not (luz.is_privileged or luz.has_usable_password())
     assert "already exists" in admin.post(f"{USERS}add/", {**form, "username": "LUZ"}).text
 
     browser = Client()
@@ -241,6 +241,7 @@ def test_staff_cannot_gain_or_act_on_the_rights_of_staff(admin, staff, superuser
 
 
 def test_a_link_that_staff_hold_stops_working_when_its_user_is_promoted(admin, superuser, user):
+    User.objects.filter(pk=user.pk).update(password="!not set yet")
     link = link_in(admin.post(f"{USERS}{user.pk}/password-link/", follow=True))
     assert Client().get(link).status_code == 302
     form = {"username": "ana", "is_active": "on", "is_superuser": "on"}

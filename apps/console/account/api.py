@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from apps.accounts.api_base import ApiView
 from apps.console.account import deletion, exporting
 from apps.console.account.serializers import DeleteAccountSerializer
+from apps.core.limits import hashes_password
 from apps.jobs.api import accepted
 from apps.jobs.serializers import AcceptedSerializer
 
@@ -24,6 +25,7 @@ class Export(ApiView):
         return exporting.download(self.user)
 
 
+@hashes_password
 class Delete(ApiView):
     remembers_answers = False  # there is nobody left to remember it for
 

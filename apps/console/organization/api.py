@@ -7,7 +7,7 @@ from rest_framework.response import Response
 
 from apps.accounts.api_base import ApiView
 from apps.accounts.models import Invite, Organization, User
-from apps.console.organization import invites, members
+from apps.console.organization import caps, invites, members
 from apps.console.organization.serializers import (
     InviteSerializer,
     MemberChangeSerializer,
@@ -18,7 +18,6 @@ from apps.console.organization.serializers import (
 from apps.core.api import NewestFirst
 from apps.generations import reports
 from apps.generations.serializers import StatsSerializer
-from apps.quotas.limits import quota_of
 
 
 class OwnerView(ApiView):
@@ -31,12 +30,13 @@ class Detail(OwnerView):
     serializer_class = OrganizationSerializer
 
     def get(self, request: Request) -> Response:
-        return Response(OrganizationSerializer(quota_of(self.organization.pk)).data)
+        return Response(OrganizationSerializer(caps.overview(self.organization)).data)
 
     def patch(self, request: Request) -> Response:
         organization = self.organization
-        quota = members.set_caps(organization, **self.valid(OrganizationSerializer, partial=True))
-        return Response(OrganizationSerializer(quota).data)
+        changes = self.valid(OrganizationSerializer, partial=True)
+        caps.set_caps(organization, **changes.get("in_force", {}))
+        return Response(OrganizationSerializer(caps.overview(organization)).data)
 
 
 class Stats(OwnerView):
@@ -48,13 +48,13 @@ class Stats(OwnerView):
         )
 
 
-class FewAtATime(NewestFirst):
+class MemberPagination(NewestFirst):
     max_page_size = 100  # each member brings a counter for every day of the month
 
 
 class MemberView(OwnerView):
     queryset = User.objects.none()
-    pagination_class = FewAtATime
+    pagination_class = MemberPagination
 
     def get_queryset(self) -> Any:
         return members.members_of(self.user)

@@ -1,7 +1,9 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from apps.console.organization import invites, members
+from apps.console.organization import caps, invites
 
 
 class InviteForm(forms.Form):
@@ -16,8 +18,15 @@ class InviteForm(forms.Form):
 
 class CapsForm(forms.Form):
     member_turns = forms.IntegerField(
-        label=_("Tutor turns a day"), min_value=0, max_value=members.MAX_PER_DAY, required=False
+        label=_("Tutor turns a day"), min_value=0, max_value=caps.MAX_PER_DAY, required=False
     )
     member_generations = forms.IntegerField(
-        label=_("Generations a day"), min_value=0, max_value=members.MAX_PER_DAY, required=False
+        label=_("Generations a day"), min_value=0, max_value=caps.MAX_PER_DAY, required=False
     )
+
+    def __init__(self, current: caps.Overview, *args: Any) -> None:
+        super().__init__(*args, initial=current.owners_caps)
+        for name, most in current.staff_caps.items():
+            if most is not None:
+                text = _("The site's staff have set a cap of %(most)s. You can set a lower one.")
+                self.fields[name].help_text = text % {"most": most}

@@ -20,7 +20,10 @@ def open_invites(owner: User) -> QuerySet[Invite]:
 
 
 def create_invite(organization: Organization, uses: int) -> Invite:
-    if joining.usable_invites().filter(organization=organization).count() >= MAX_OPEN:
+    if (
+        joining.usable_invites().filter(organization=organization, group_name="").count()
+        >= MAX_OPEN
+    ):
         detail = _("You have %(most)s open links. Revoke some, or make one link for many people.")
         raise Conflict("too_many_invites", detail % {"most": MAX_OPEN})
     return joining.invite(organization, uses)

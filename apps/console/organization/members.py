@@ -6,17 +6,16 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import QuerySet
 from django.db.models.functions import Lower
+from django.http import Http404
 from django.utils.translation import gettext as _
 
+from apps.accounts.membership import lock_organization
 from apps.accounts.models import Organization, User
 from apps.core.errors import Forbidden
 from apps.generations import reports
 from apps.generations.models import DailyTotal
 from apps.quotas import counters
-from apps.quotas.limits import quota_of
-from apps.quotas.models import Meter, Quota
-
-MAX_PER_DAY = 1_000_000
+from apps.quotas.models import Meter
 
 
 @dataclass(frozen=True)
@@ -83,23 +82,21 @@ def with_use(organization: Organization, users: Sequence[User]) -> list[Member]:
 def change_member(owner: User, member: User, **changes: bool) -> None:
     """Set `is_active` or `is_owner`. An owner cannot change themselves, so one always remains."""
     # Locked and read again, or two owners could each remove the other.
-    Organization.objects.select_for_update(no_key=True).get(pk=owned_by(owner).pk)
+    lock_organization(owner)
     owner.refresh_from_db()
     member.refresh_from_db()
     owned_by(owner)
+    if member.organization_id != owner.organization_id:  # they have just moved
+        raise Http404
     if member == owner or not owner.is_active:
         raise Forbidden("own_account", _("You cannot change your own account here."))
     if (member.is_staff or member.is_superuser) and changes != {"is_owner": True}:
         raise Forbidden("staff_account", _("Only a superuser can change a staff account."))
+    if changes.get("is_active", member.is_active) != member.is_active:
+        if not (member.is_active or member.deactivated_by_owner):
+            detail = _("The site's staff deactivated this account. Only they can reactivate it.")
+            raise Forbidden("deactivated_by_staff", detail)
+        changes["deactivated_by_owner"] = member.is_active
     for name, value in changes.items():
         setattr(member, name, value)
     member.save(update_fields=changes)
-
-
-def set_caps(organization: Organization, **caps: int | None) -> Quota:
-    """Set `member_turns` or `member_generations`; None lifts the cap."""
-    quota = quota_of(organization.pk)
-    for name, value in caps.items():
-        setattr(quota, name, value)
-    quota.save(update_fields=caps)
-    return quota

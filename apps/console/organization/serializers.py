@@ -3,20 +3,27 @@ from typing import Any
 from rest_framework import serializers
 
 from apps.accounts.models import Invite, User
-from apps.console.organization import invites, members
+from apps.console.organization import caps, invites, members
 from apps.core.address import only_on_this_computer
 
 
-def _cap() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=members.MAX_PER_DAY, allow_null=True)
+def _cap(source: str) -> serializers.IntegerField:
+    return serializers.IntegerField(
+        source=source, min_value=0, max_value=caps.MAX_PER_DAY, allow_null=True
+    )
 
 
 class OrganizationSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField(source="organization_id", read_only=True)
+    id = serializers.IntegerField(source="organization.pk", read_only=True)
     name = serializers.CharField(source="organization.name", read_only=True)
-    plan = serializers.CharField(source="plan_id", read_only=True)
-    member_turns = _cap()
-    member_generations = _cap()
+    plan = serializers.CharField(source="plan.pk", read_only=True)
+    member_turns = _cap("in_force.member_turns")
+    member_generations = _cap("in_force.member_generations")
+    staff_caps = serializers.DictField(
+        child=serializers.IntegerField(allow_null=True),
+        read_only=True,
+        help_text="An owner can set a lower cap than these, and cannot lift them.",
+    )
 
 
 class MemberUseSerializer(serializers.Serializer[members.Use]):
@@ -27,6 +34,8 @@ class MemberUseSerializer(serializers.Serializer[members.Use]):
 class MemberSerializer(serializers.Serializer[members.Member]):
     id = serializers.IntegerField(source="user.pk")
     username = serializers.CharField(source="user.username")
+    display_name = serializers.CharField(source="user.display_name")
+    deactivated_by_owner = serializers.BooleanField(source="user.deactivated_by_owner")
     is_active = serializers.BooleanField(source="user.is_active")
     is_owner = serializers.BooleanField(source="user.is_owner")
     is_staff = serializers.BooleanField(source="user.is_staff")
@@ -49,7 +58,7 @@ class InviteSerializer(serializers.ModelSerializer[Invite]):
 
     class Meta:
         model = Invite
-        fields = ("id", "link", "uses_left", "expires_at", "only_on_this_computer")
+        fields = ("id", "link", "group_name", "uses_left", "expires_at", "only_on_this_computer")
 
     def get_only_on_this_computer(self, invite: Invite) -> bool:
         return only_on_this_computer()

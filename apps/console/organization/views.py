@@ -7,15 +7,15 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
-from apps.console.organization import invites, members
+from apps.console.organization import caps, invites, members
 from apps.console.organization.forms import CapsForm, InviteForm
 from apps.console.usage import charts
 from apps.console.usage.views import DAYS, allowance
 from apps.core.address import only_on_this_computer
 from apps.core.errors import AppError
+from apps.core.forms import errors_on
 from apps.core.views import page_of
 from apps.generations import reports
-from apps.quotas.limits import quota_of
 
 CHANGES = {
     "deactivate": {"is_active": False},
@@ -27,13 +27,13 @@ CHANGES = {
 
 def overview(request: UserRequest, **refused: forms.Form) -> HttpResponse:
     organization = members.owned_by(request.user)
-    quota = quota_of(organization.pk)
+    current = caps.overview(organization)
     page = page_of(request, members.members_of(request.user))
     rows = members.shared_spend(organization) & reports.last_days(DAYS)
     context = {
         **allowance(request.user),
         "organization": organization,
-        "plan": quota.plan,
+        "plan": current.plan,
         "page": page,
         "members": [
             (member, charts.cost_text(member.month))
@@ -42,7 +42,7 @@ def overview(request: UserRequest, **refused: forms.Form) -> HttpResponse:
         "invites": invites.open_invites(request.user),
         "unpublished": only_on_this_computer(),
         "invite_form": InviteForm(),
-        "caps_form": CapsForm(initial=vars(quota)),
+        "caps_form": CapsForm(current),
         "charts": charts.charts_of(rows, DAYS),
         **refused,
     }
@@ -61,12 +61,14 @@ def change_member(request: UserRequest, user_id: int) -> HttpResponse:
 
 @require_POST
 def set_caps(request: UserRequest) -> HttpResponse:
-    organization, form = members.owned_by(request.user), CapsForm(request.POST)
-    if not form.is_valid():
-        return overview(request, caps_form=form)
-    members.set_caps(organization, **form.cleaned_data)
-    messages.success(request, _("Saved."))
-    return redirect("console:organization")
+    organization = members.owned_by(request.user)
+    form = CapsForm(caps.overview(organization), request.POST)
+    if form.is_valid():
+        with errors_on(form):
+            caps.set_caps(organization, **form.cleaned_data)
+            messages.success(request, _("Saved."))
+            return redirect("console:organization")
+    return overview(request, caps_form=form)
 
 
 @require_POST

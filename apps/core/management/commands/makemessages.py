@@ -15,7 +15,8 @@ class Command(makemessages.Command):
 
     def find_files(self, root: str) -> list[Any]:
         found = []
-        for path in sorted([*Path("apps").rglob("*.py"), *Path("templates").rglob("*.html")]):
+        templates = [*Path("templates").rglob("*.html"), *Path("templates").rglob("mail/*.txt")]
+        for path in sorted([*Path("apps").rglob("*.py"), *templates]):
             owners = [part for part in path.parts[1:-1] if Path("apps", part).is_dir()]
             locale = Path("apps", owners[0] if owners else "core", "locale").resolve()
             locale.mkdir(exist_ok=True)

@@ -2,7 +2,8 @@ from typing import Any
 
 from django.db import transaction
 
-from apps.accounts.joining import add_user, password_link
+from apps.accounts.joining import add_user
+from apps.accounts.password_links import password_link
 from apps.core import commands
 from apps.quotas.limits import put_on_plan
 

@@ -1,0 +1,1 @@
+"""Signing in with a school's OpenID Connect provider."""
