@@ -5,7 +5,7 @@ import os
 import sys
 
 # Django's commands that inspect or change the schema, or never open the database.
-LEAVE_DATABASE_ALONE = {
+SKIP_MIGRATION = {
     "check",
     "collectstatic",
     "compilemessages",
@@ -33,6 +33,8 @@ def main() -> None:
     args = sys.argv[1:]
     if not args or (args[0].startswith("-") and args[0] not in HELP):
         args = ["serve", *args]
+    if args[0] == "backup" and HELP.isdisjoint(args):
+        os.environ["PELDANO_SITE_MUST_EXIST"] = "true"  # or the settings would set a new one up
     try:
         if args[0] == "import" and "--dry-run" in args:
             return _read_export(args)
@@ -73,6 +75,6 @@ def _needs_database(name: str) -> bool:
     from django.core.management import get_commands, load_command_class
 
     app = get_commands().get(name)
-    if app is None or name in LEAVE_DATABASE_ALONE:
+    if app is None or name in SKIP_MIGRATION:
         return False
     return getattr(load_command_class(app, name), "needs_database", True)

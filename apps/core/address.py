@@ -7,7 +7,10 @@ from django.conf import settings
 
 
 def only_on_this_computer() -> bool:
-    host = urlsplit(settings.BASE_URL).hostname or ""
+    return is_loopback(urlsplit(settings.BASE_URL).hostname or "")
+
+
+def is_loopback(host: str) -> bool:
     try:
         return ip_address(host).is_loopback or ip_address(host).is_unspecified
     except ValueError:

@@ -1,19 +1,24 @@
 """Bad configuration, as Django system checks. `serve` and `worker` do not start on an error."""
 
 import os
+import re
 from collections.abc import Iterator
+from email.utils import parseaddr
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core import checks
 
+from apps.accounts.oidc import client as oidc
+from apps.core.address import is_loopback
 from apps.providers import keys
 from apps.providers.registry import canonical, providers
 
 TAG = "peldano"
 REDIS_SCHEMES = ("redis://", "rediss://")
-# The variable, its setting, and the least and the most that it may be.
+# The variable, its setting, and its minimum and maximum.
 RANGES = [
     ("PELDANO_CONFIDENCE_THRESHOLD", "CONFIDENCE_THRESHOLD", 0, 1),
     ("PELDANO_MAX_CYCLES", "MAX_CYCLES", 1, 10_000),
@@ -30,7 +35,7 @@ def configuration(**_: Any) -> list[checks.CheckMessage]:
 
 
 def setting_problems() -> list[checks.CheckMessage]:
-    return [*_numbers(), *_orders(), *_redis(), *_local_model()]
+    return [*_numbers(), *_orders(), *_redis(), *_local_model(), *_email(), *_oidc()]
 
 
 def _numbers() -> Iterator[checks.CheckMessage]:
@@ -60,6 +65,40 @@ def _local_model() -> Iterator[checks.CheckMessage]:
     if named.lower() not in ("", "tiny", "local/tiny") and not Path(named).expanduser().is_file():
         problem = f"PELDANO_LOCAL_MODEL names {named}, which is not a file."
         yield checks.Warning(problem, "Set it to tiny or to a GGUF file.", id="peldano.W002")
+
+
+def _email() -> Iterator[checks.CheckMessage]:
+    if settings.EMAIL_URL and "@" not in parseaddr(settings.DEFAULT_FROM_EMAIL)[1]:
+        hint = "Write it like: Peldaño <learn@example.org>"
+        yield checks.Error("DEFAULT_FROM_EMAIL is not an address.", hint, id="peldano.E004")
+
+
+def _oidc() -> Iterator[checks.CheckMessage]:
+    return (checks.Error(*problem, id="peldano.E005") for problem in _oidc_problems())
+
+
+def _oidc_problems() -> Iterator[tuple[str, str]]:
+    """Google and Microsoft would otherwise sign in anybody in the world."""
+    needed = ("ISSUER", "CLIENT_ID", "CLIENT_SECRET", "ORGANIZATION")
+    missing = [f"PELDANO_OIDC_{name}" for name in needed if not getattr(settings, f"OIDC_{name}")]
+    if len(missing) == len(needed):
+        return
+    if missing:
+        yield f"Signing in with OpenID Connect also needs {', '.join(missing)}.", "Set it too."
+        return
+    issuer, host = urlsplit(settings.OIDC_ISSUER), oidc.issuer_host()
+    if issuer.scheme != "https" and not (issuer.scheme == "http" and is_loopback(host)):
+        yield "PELDANO_OIDC_ISSUER must start with https://.", "Copy it from the provider."
+    if host == oidc.GOOGLE and not settings.OIDC_DOMAIN:
+        yield "Any Google account could sign in.", "Set PELDANO_OIDC_DOMAIN to the school's domain."
+    if host == oidc.MICROSOFT:
+        tenant = re.fullmatch(r"/([0-9a-f-]{36})/v2\.0", issuer.path)
+        if not tenant:
+            hint = f"Set it to https://{oidc.MICROSOFT}/TENANT-ID/v2.0."
+            yield "PELDANO_OIDC_ISSUER does not name your Microsoft tenant by its id.", hint
+        elif settings.OIDC_DOMAIN not in ("", tenant[1]):
+            hint = "Leave it out: the issuer already admits only your tenant."
+            yield "With Microsoft, PELDANO_OIDC_DOMAIN can only be the tenant's id.", hint
 
 
 def key_problems() -> Iterator[checks.CheckMessage]:

@@ -6,8 +6,10 @@ hop on a bounded pool, and then sends the response from the event loop, holding 
 """
 
 import asyncio
-from collections.abc import AsyncIterator, Iterator
+import os
+from collections.abc import AsyncIterator, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from io import BytesIO
 from typing import Any
 
@@ -20,19 +22,23 @@ from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import HttpResponseBase
 from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils import translation
-from django.utils.translation import gettext as _
 from rest_framework.exceptions import AuthenticationFailed
 from servestatic import ServeStaticASGI
 
 from apps.accounts.authentication import BearerToken
-from apps.core import database, limits, loop
-from apps.core.errors import AppError
+from apps.core import database, disk, loop
+from apps.core.errors import AppError, RateLimited
 from apps.core.views import refusal
 from apps.ops import access, proxy
+from apps.ops.request_body import BodyGuard, Refused
 
 # Enough for the hundred requests that one token may have waiting on a model.
 _pages = ThreadPoolExecutor(128, thread_name_prefix="request")
-_FORM_OVERHEAD = 64 * limits.KB
+# Requests that hash a password get half of the cores, and wait holding no thread or connection.
+_cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+HASHING_THREADS = min(4, max(1, _cores // 2))
+_hashing = ThreadPoolExecutor(HASHING_THREADS, thread_name_prefix="password")
+_hashing_places = asyncio.Semaphore(150 * HASHING_THREADS)  # a wait of under a minute
 
 
 class Handler(ASGIHandler):
@@ -49,46 +55,36 @@ class Handler(ASGIHandler):
             await self._handle(proxy.as_sent(scope), view, receive, send_with_id)
 
     async def _handle(self, scope: Any, view: Any, receive: Any, send: Any) -> None:
+        guard = BodyGuard(
+            getattr(view, "upload_limit", 0),
+            lambda: database.run_on(_pages, lambda: _is_signed_in(scope)),
+        )
         try:
-            body = await self._read_within(scope, receive, getattr(view, "upload_limit", 0))
+            body = await self.read_body(await guard.counting(scope, receive))
         except RequestAborted:
             return
-        except AppError as error:
-            refused = await database.run_on(_pages, lambda e=error: _refuse(scope, e))  # type: ignore[misc]
-            await self.send_response(refused, send)
+        except (Refused, OSError) as error:
+            if isinstance(error, OSError) and not disk.is_full_error(error):
+                raise
+            make_error = error.error if isinstance(error, Refused) else disk.DiskFull
+            await self.send_response(await _refusal(scope, make_error), send)
             return
         with body:
             request, response = self.create_request(scope, body)
             if request is not None:
-                pool = database.executor if getattr(view, "is_turn", False) else _pages
-                response = await database.run_on(pool, lambda: self.get_response(request))
-            assert response is not None
+                response = await self._run(request, view)
             await self._respond(response, receive, send)
 
-    async def _read_within(self, scope: Any, receive: Any, upload_limit: int) -> Any:
-        limit = upload_limit or limits.DEFAULT_BODY
-        declared = dict(scope["headers"]).get(b"content-length", b"0")
-        received = 0
-        known = False
-
-        async def check(size: int) -> None:
-            nonlocal known
-            if size > limit + _FORM_OVERHEAD:
-                raise _TooLarge(limit)
-            if size > limits.DEFAULT_BODY + _FORM_OVERHEAD and not known:
-                known = await database.run_on(_pages, lambda: _is_signed_in(scope))
-                if not known:
-                    raise AppError("not_authenticated", _("Sign in to upload files."), status=401)
-
-        async def counted() -> Any:
-            nonlocal received
-            message = await receive()
-            received += len(message.get("body", b""))
-            await check(received)
-            return message
-
-        await check(int(declared))
-        return await self.read_body(counted)
+    async def _run(self, request: ASGIRequest, view: Any) -> Any:
+        work = partial(self.get_response, request)
+        if getattr(view, "hashes_password", False) and request.method not in ("GET", "HEAD"):
+            if _hashing_places.locked():
+                return await _refusal(request.scope, RateLimited)
+            async with _hashing_places:
+                return await database.run_on(_hashing, work)
+        # Decoding a photo must not hold up SQLite's one thread.
+        is_quick = getattr(view, "is_turn", False) and request.content_type != "multipart/form-data"
+        return await database.run_on(database.executor if is_quick else _pages, work)
 
     async def _respond(self, response: Any, receive: Any, send: Any) -> None:
         try:
@@ -97,7 +93,7 @@ class Handler(ASGIHandler):
                 return
             if not response.is_async:
                 response.block_size = self.chunk_size * 4
-                response.streaming_content = _off_the_loop(response.streaming_content)
+                response.streaming_content = _read_in_thread(response.streaming_content)
             sending = asyncio.ensure_future(self.send_response(response, send))
             hangup = asyncio.ensure_future(receive())
             try:
@@ -113,11 +109,6 @@ class Handler(ASGIHandler):
                 close()
 
 
-class _TooLarge(AppError):
-    def __init__(self, limit: int) -> None:
-        self.limit = limit
-
-
 def _match_for(path: str) -> ResolverMatch | None:
     try:
         return resolve(path)
@@ -125,7 +116,7 @@ def _match_for(path: str) -> ResolverMatch | None:
         return None
 
 
-def _bodiless(scope: Any) -> Any:
+def _request_without_body(scope: Any) -> Any:
     request: Any = ASGIRequest(scope, BytesIO())
     request.session = SessionStore(request.COOKIES.get(settings.SESSION_COOKIE_NAME))
     request.user = get_user(request)
@@ -133,23 +124,24 @@ def _bodiless(scope: Any) -> Any:
 
 
 def _is_signed_in(scope: Any) -> bool:
-    request = _bodiless(scope)
+    request = _request_without_body(scope)
     try:
         return request.user.is_authenticated or BearerToken().authenticate(request) is not None
     except AuthenticationFailed:
         return False
 
 
-def _refuse(scope: Any, error: AppError) -> HttpResponseBase:
-    request = _bodiless(scope)
-    language = getattr(request.user, "language", "")
-    with translation.override(language or translation.get_language_from_request(request)):
-        if isinstance(error, _TooLarge):
-            error = limits.too_large(error.limit)
-        return refusal(request, error)
+async def _refusal(scope: Any, make_error: Callable[[], AppError]) -> HttpResponseBase:
+    def respond() -> HttpResponseBase:
+        request = _request_without_body(scope)
+        language = getattr(request.user, "language", "")
+        with translation.override(language or translation.get_language_from_request(request)):
+            return refusal(request, make_error())
+
+    return await database.run_on(_pages, respond)
 
 
-async def _off_the_loop(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
+async def _read_in_thread(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
     """Send a file piece by piece; Django would first read all of it into memory."""
     while (part := await asyncio.to_thread(next, parts, None)) is not None:
         yield part

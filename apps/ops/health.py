@@ -7,7 +7,8 @@ from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.utils.crypto import constant_time_compare
 
-from apps.core import database
+from apps.core import database, disk
+from apps.core.limits import MB
 from apps.core.middleware import View
 
 _one_probe = threading.Lock()  # anybody may ask, and each probe is a connection
@@ -27,13 +28,20 @@ def probes(get_response: View) -> View:
 
 
 def _readiness() -> HttpResponse:
-    """Only the database counts: without Redis, lessons go on."""
+    """Whether lessons can go on. They do without Redis, and within the disk's reserve."""
+    space = disk.space()
+    if space.is_critical:
+        body = {"code": "disk_full", "detail": f"The disk is full: {space.free // MB} MB are left."}
+        return JsonResponse(body, status=503)
     try:
         with _one_probe:
             database.probe()
     except Error:
         body = {"code": "database_down", "detail": "The database does not answer."}
         return JsonResponse(body, status=503)
+    if space.available < disk.CHECK_EVERY:
+        detail = f"The disk has {space.free // MB} MB left, so uploads and exports are refused."
+        return JsonResponse({"status": "degraded", "code": "disk_full", "detail": detail})
     return JsonResponse({"status": "ok"})
 
 

@@ -15,6 +15,7 @@ from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from filelock import FileLock
 
+from apps.accounts.models import User
 from apps.core import database
 from apps.prompts.sync import sync_prompts
 
@@ -24,7 +25,7 @@ _ADVISORY_LOCK = int.from_bytes(b"peldano")
 
 def prepare_database() -> None:
     """Migrate if there is anything to apply. Safe when several processes start together."""
-    with this_folder_alone():
+    with folder_lock():
         if (file := sqlite_file()) and file.parent.is_dir() and not file.exists():
             file.touch(mode=0o600)
         database.probe()
@@ -42,12 +43,20 @@ def sqlite_file() -> Path | None:
     return Path(connection.settings_dict["NAME"]) if connection.vendor == "sqlite" else None
 
 
-def this_folder_alone() -> FileLock:
+def has_users() -> bool:
+    """At any schema, and without creating a database."""
+    if (file := sqlite_file()) and not file.exists():
+        return False
+    database.probe()
+    return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
+
+
+def folder_lock() -> FileLock:
     return FileLock(settings.RUN_DIR / "migrate.lock")
 
 
 @contextmanager
-def this_machine_alone() -> Iterator[None]:
+def database_lock() -> Iterator[None]:
     """Other machines wait. The lock goes with its connection, so a crash cannot leave it held."""
     if connection.vendor != "postgresql":
         yield
@@ -68,8 +77,12 @@ def copy_before_migrating(plan: list[Any], **_: Any) -> None:
     draft = folder / "unfinished"
     draft.unlink(missing_ok=True)
     draft.touch(mode=0o600)
-    with closing(sqlite3.connect(draft)) as target:
-        connection.connection.backup(target)
+    try:
+        with closing(sqlite3.connect(draft)) as target, connection.wrap_database_errors:
+            connection.connection.backup(target)
+    except BaseException:
+        draft.unlink()
+        raise
     # Named for the schema too: a migration that keeps failing must not push out the older copies.
     last = MigrationRecorder(connection).migration_qs.latest("pk").pk
     for same_schema in folder.glob(f"before-migrating-*-{last}.sqlite3"):

@@ -60,7 +60,7 @@ def serve(host: str, port: int, say: Callable[[str], None]) -> None:
     listener = _listen(host, port)
     host, port = listener.getsockname()[:2]
     if not settings.PUBLIC_URL:
-        _live_at(host, port)
+        _set_base_url(host, port)
     this_process()
     recover_orphans()
     invite = founding_invite()
@@ -101,7 +101,7 @@ def _listen(host: str, port: int) -> socket.socket:
     return listener
 
 
-def _live_at(host: str, port: int) -> None:
+def _set_base_url(host: str, port: int) -> None:
     """With no PELDANO_BASE_URL, the site's address is the one served."""
     if ip_address(host).is_unspecified:
         # Any of the machine's names may lead here. No link is ever built from the Host header.

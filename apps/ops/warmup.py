@@ -4,7 +4,6 @@ import logging
 
 from django.db import connection
 
-from apps.core import markdown
 from apps.generations.gateway import prepare_providers
 
 logger = logging.getLogger(__name__)
@@ -13,7 +12,6 @@ logger = logging.getLogger(__name__)
 def warm_up() -> None:
     try:
         prepare_providers()
-        markdown.render("$x$")
     except Exception as error:  # the first turn will meet the same fault, and report it
         logger.warning("Warming up failed (%s).", type(error).__name__)
     finally:

@@ -1,6 +1,7 @@
 """Backup and restore as real commands, on both databases and from one to the other."""
 
 import json
+import shutil
 import sqlite3
 import threading
 from contextlib import closing
@@ -63,6 +64,7 @@ def test_an_embedded_installation_moves_to_postgresql_and_back(
 
     # The steps of docs/scaling.md.
     assert server.stop() == 0
+    embedded.sql("UPDATE sqlite_sequence SET seq = 41 WHERE name = 'accounts_user'")  # deletions
     embedded.run("backup", tmp_path / "move.zip")
     scaled = install(
         DATABASE_URL=postgres.new_database(),
@@ -78,7 +80,7 @@ def test_an_embedded_installation_moves_to_postgresql_and_back(
     assert (learner.transcript(), learner.ledger()) == (transcript, ledger)
     assert learner.quota()["daily_limit"] == 77
     assert scaled.sql("SELECT slug FROM quotas_plan ORDER BY 1") == [("school",), ("standard",)]
-    [(name,)] = scaled.sql("SELECT file FROM materials_material")
+    [(name,)] = scaled.sql("SELECT file FROM materials_document")
     assert (scaled.data / "files" / name).read_text() == NOTES
 
     # New rows get new ids, the stored key still opens, and the staff's prompt is in force.
@@ -92,6 +94,7 @@ def test_an_embedded_installation_moves_to_postgresql_and_back(
     assert (refused.returncode, "it has users" in refused.stderr) == (1, True)
     back = install(PELDANO_FERNET_KEY=(own_key := new_secret()))
     back.run("restore", tmp_path / "again.zip")
+    assert back.sql("SELECT seq FROM sqlite_sequence WHERE name = 'accounts_user'") == [(41,)]
     everything = "SELECT * FROM tutoring_message, generations_generation"
     assert back.sql(everything) == embedded.sql(everything)
     [(encrypted,)] = back.sql("SELECT encrypted_key FROM providers_connection")
@@ -178,3 +181,22 @@ def test_a_restore_that_fails_or_is_refused_changes_nothing(embedded, install, t
     assert (failed.returncode, failed.stderr.count("\n")) == (1, 1)
     assert "Nothing was restored" in failed.stderr
     assert {path.name for path in contents(target)} == {"secret.key", "fernet.key"}
+
+
+def test_the_wrong_folder_never_replaces_a_good_backup(embedded, install, tmp_path):
+    nightly = tmp_path / "nightly.zip"
+    nightly.touch()
+    embedded.run("backup", nightly)
+    good = nightly.read_bytes()
+    mistyped = install()
+
+    def refusal(site):
+        done = site.attempt("backup", nightly)
+        assert (done.returncode, nightly.read_bytes()) == (1, good)
+        return done.stderr
+
+    assert "no site in" in refusal(mistyped) and not mistyped.data.exists()
+    (mistyped.data / "run").mkdir(parents=True)
+    assert "no site in" in refusal(mistyped)
+    shutil.copy(embedded.data / "peldano.sqlite3", mistyped.data)
+    assert "another site" in refusal(mistyped)

@@ -30,7 +30,7 @@ def test_a_provider_is_called_only_when_asked_and_then_through_the_ledger(user, 
     assert provider.requests == []
 
     assert "answered" in doctor("--call")[1]
-    assert Generation.objects.get().purpose == "connection_test"
+    assert [call.purpose for call in Generation.objects.all()] == ["connection_test"] * 2
 
 
 def test_a_refused_key_is_named_and_remembered(user, provider):

@@ -1,8 +1,13 @@
+import asyncio
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 from django.conf import settings
 
+from apps.accounts.models import User
 from apps.core import database
+from apps.ops import handler
 from apps.sessions import live
 from apps.sessions.models import Turn
 from tests.fixtures.learning import eventually, verdict
@@ -22,3 +27,28 @@ def test_a_turn_keeps_its_lease_while_every_database_thread_is_busy(learner, pro
     finally:
         gate.set()
     assert learner.events("stream", "GET")[-1][1]["ai_error"] is None
+
+
+def test_sign_ins_wait_their_turn_and_hold_nothing_else_up(server, user, monkeypatch):
+    gate, hashing = threading.Event(), []
+    crowd = handler.HASHING_THREADS + 2
+    monkeypatch.setattr(handler, "_hashing_places", asyncio.Semaphore(crowd))
+    monkeypatch.setattr(User, "check_password", lambda *_: hashing.append(1) or gate.wait(60))
+    csrf = "a" * 32
+
+    def sign_in():
+        form = {"username": "ana", "password": "any", "csrfmiddlewaretoken": csrf}
+        return http.post("/login", data=form, headers={"Cookie": f"csrftoken={csrf}"}).status_code
+
+    with (
+        httpx.Client(base_url=server, trust_env=False, timeout=60) as http,
+        ThreadPoolExecutor(crowd) as pupils,
+    ):
+        try:
+            waiting = [pupils.submit(sign_in) for _ in range(crowd)]
+            assert eventually(handler._hashing_places.locked)
+            assert (http.get("/login").status_code, sign_in()) == (200, 429)
+            assert len(hashing) <= handler.HASHING_THREADS
+        finally:
+            gate.set()
+        assert [each.result() for each in waiting] == [302] * crowd

@@ -16,6 +16,7 @@ class Manifest(BaseModel):
     migrations: list[tuple[str, str]]
     rows: dict[str, int]  # by table
     files: int
+    last_ids: dict[str, int] = {}  # by table; the first release did not record them
 
     @property
     def summary(self) -> str:

@@ -19,11 +19,11 @@ from apps.core.secrets import write_secret
 from apps.generations.models import Generation, Status
 from apps.jobs.models import OPEN, Job
 from apps.jobs.sweep import recover_orphans
-from apps.ops import prepare
+from apps.ops import prepare, sequences
 from apps.ops.backups import layout, tables
 from apps.ops.backups.verify import file_entries, text_of, verified
 from apps.providers import keys
-from apps.quotas.models import Reservation
+from apps.quotas.models import Counter, Reservation
 
 # Any command leaves these in a new folder, and none holds anything of a user's.
 _NOT_DATA = {"run", "models", "lost+found", "secret.key", "fernet.key"}
@@ -32,10 +32,10 @@ _BAD_ROWS = (DataError, IntegrityError, ValidationError, ValueError, KeyError, T
 
 def restore(path: Path) -> layout.Manifest:
     """All or nothing: after a refusal or a failure, the folder can take another try."""
-    with prepare.this_folder_alone():
+    with prepare.folder_lock():
         _require_empty(path)
         manifest = verified(path)
-        with prepare.this_machine_alone(), ZipFile(path) as archive, ExitStack() as undo:
+        with prepare.database_lock(), ZipFile(path) as archive, ExitStack() as undo:
             _make_tables(manifest.migrations, undo)
             with transaction.atomic():
                 _load_rows(archive, manifest)
@@ -43,6 +43,8 @@ def restore(path: Path) -> layout.Manifest:
                 _put_keys(archive, undo)
             undo.pop_all()
     prepare.prepare_database()
+    if not manifest.last_ids:
+        _skip_counted_users()
     if settings.FERNET_KEYS:  # they, and not the restored file, are what the servers will use
         settings.FERNET_KEYS += settings.FERNET_KEY_FILE.read_text().strip().split(",")
         keys.reencrypt_keys()
@@ -64,15 +66,11 @@ def _require_empty(backup: Path) -> None:
         raise _not_empty(f"it holds {first.relative_to(settings.DATA_DIR)}")
     if has_neighbours():
         raise _not_empty("a server or a worker is running on it")
-    if (database is None or database.exists()) and _has_users():
+    if prepare.has_users():
         if database:
             raise _not_empty("its database has users")
         detail = "The database is not empty: it has users. Set DATABASE_URL to a new one."
         raise AppError("not_empty", detail)
-
-
-def _has_users() -> bool:
-    return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
 
 
 def _not_empty(why: str) -> AppError:
@@ -112,12 +110,21 @@ def _load_rows(archive: ZipFile, manifest: layout.Manifest) -> None:
         for where, model in tables.models_after(manifest.migrations).items():
             with archive.open(layout.table_entry(where)) as entry:
                 tables.load(model, entry)
+        tables_saved = manifest.last_ids.keys() & manifest.rows.keys()
+        sequences.skip_to({table: manifest.last_ids[table] for table in tables_saved})
         where = "the links between tables"
         connection.check_constraints()
     except _BAD_ROWS as error:
         cause = str(error).partition("\n")[0][:200]
         detail = f"Nothing was restored, because a row does not fit in {where}: {cause}"
         raise AppError("bad_row", detail) from None
+
+
+def _skip_counted_users() -> None:
+    """For a backup without last ids. A deleted user's id still ends their counters' keys."""
+    keys = Counter.objects.exclude(key__endswith=":").values_list("key", flat=True)
+    ids = (key.rpartition(":")[2] for key in keys.iterator())
+    sequences.skip_to({User._meta.db_table: max(map(int, filter(str.isdigit, ids)), default=0)})
 
 
 def _put_files(archive: ZipFile, undo: ExitStack) -> None:

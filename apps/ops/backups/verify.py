@@ -9,7 +9,7 @@ from apps.core.limits import MB
 from apps.ops.backups import layout, tables
 from apps.providers.keys import is_fernet_key
 
-_UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
+UNREADABLE = (BadZipFile, zlib.error, EOFError, OSError, KeyError, ValueError, RuntimeError)
 
 
 def verified(path: Path) -> layout.Manifest:
@@ -28,7 +28,7 @@ def verified(path: Path) -> layout.Manifest:
             _check_whole(archive, manifest)
     except PermissionError:
         raise AppError("cannot_read", f"This account may not read {path}.") from None
-    except _UNREADABLE:
+    except UNREADABLE:
         detail = f"{path} is damaged or not a zip, so nothing was restored. Try another copy."
         raise AppError("damaged", detail) from None
     return manifest

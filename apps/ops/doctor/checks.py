@@ -1,9 +1,9 @@
 """The examinations of everything but the providers. None of them changes anything."""
 
-import shutil
 import tempfile
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -12,12 +12,14 @@ from django.db import Error, connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from apps.core import database as access
+from apps.core import disk as free_disk
 from apps.core.limits import MB
 from apps.core.process import has_neighbours
 from apps.jobs.heartbeat import worker_seen
 from apps.jobs.models import Job, Status
 from apps.ops import checks, prepare
 from apps.ops.backups.tables import unknown_among
+from apps.ops.doctor import services
 from apps.ops.doctor.finding import Finding, Level, failed, ok, warning
 from apps.providers.keys import unreadable_keys
 
@@ -32,8 +34,17 @@ class Examination:
             yield warning("Error pages and logs show secrets.", "Unset PELDANO_DEBUG.")
         if not settings.QUOTAS:
             yield warning("No quota or budget limits spending.", "Unset PELDANO_QUOTAS.")
-        if (free := shutil.disk_usage(settings.DATA_DIR).free) < LITTLE_SPACE:
-            yield warning(f"The disk has {free // MB} MB left.", "Free some space.")
+
+    def disk(self) -> Iterator[Finding]:
+        folders = (settings.DATA_DIR, Path(tempfile.gettempdir()))
+        for folder in {each.stat().st_dev: each for each in reversed(folders)}.values():
+            yield _disk_finding(folder)
+
+    def email(self) -> Iterator[Finding]:
+        return services.examine_email()
+
+    def oidc(self) -> Iterator[Finding]:
+        return services.examine_sign_in(self.has_tables)
 
     def database(self) -> Iterator[Finding]:
         yield self._database
@@ -102,6 +113,17 @@ _MEND_REDIS = "Start Redis, or correct REDIS_URL."
 
 def _as_findings(messages: Iterable[CheckMessage]) -> Iterator[Finding]:
     return ((failed if m.is_serious() else warning)(m.msg, m.hint or "") for m in messages)
+
+
+def _disk_finding(folder: Path) -> Finding:
+    space = free_disk.space(folder)
+    seen = f"The disk of {folder} has {space.free // MB:,} MB left"
+    if space.available < free_disk.CHECK_EVERY:
+        refused = f"It counts as full at {space.reserve // MB} MB: uploads and exports are refused."
+        return failed(f"{seen}. {refused}", "Free some space.")
+    if space.free < LITTLE_SPACE:
+        return warning(f"{seen}.", "Free some space.")
+    return ok(f"{seen}.")
 
 
 def _schema_fault() -> Finding | None:

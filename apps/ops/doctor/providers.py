@@ -10,19 +10,16 @@ from django.conf import settings
 from django.utils import timezone
 
 from apps.accounts.models import User
-from apps.console.connections.connect import GREETING
+from apps.console.connections.connect import try_route
 from apps.core.errors import AppError
-from apps.generations import gateway
-from apps.generations.actions import acting
 from apps.generations.models import Generation, Status
-from apps.generations.prices import has_price
+from apps.generations.prices import tariff_for
 from apps.ops.doctor.finding import Finding, failed, ok, warning
 from apps.providers import breaker, credentials
 from apps.providers.credentials import InForce, Source
 from apps.providers.models import Connection
 from apps.providers.registry import providers
 from apps.providers.types import Route
-from apps.quotas.models import Meter
 
 
 def examine(has_tables: bool, call: bool) -> Iterator[Finding]:
@@ -39,7 +36,7 @@ def examine(has_tables: bool, call: bool) -> Iterator[Finding]:
         elif call:
             yield _called(name, connected.route, user)
         else:
-            yield ok(f"{name} is set. Add --call to try it with one short, paid call.")
+            yield ok(f"{name} is set. Add --call to try it with two short, paid calls.")
         if has_tables:
             yield from _troubles(name, connected.route, recent=not call)
     if not shared:
@@ -98,8 +95,7 @@ def _called(name: str, route: Route, user: User | None) -> Finding:
         seen = f"{name} was not called: the ledger needs a database and a user."
         return warning(seen, "Create the first user, and run this again.")
     try:
-        with acting(user, Meter.GENERATIONS, [route]) as action:
-            gateway.complete(action, GREETING)
+        try_route(user, route)
     except AppError as error:
         return failed(f"{name} did not answer.", error.detail)
     return ok(f"{name} answered.")
@@ -108,8 +104,8 @@ def _called(name: str, route: Route, user: User | None) -> Finding:
 def _troubles(name: str, route: Route, recent: bool) -> Iterator[Finding]:
     if route.is_tiny:
         yield warning(f"{name} is too small to teach.", "Run: peldano model pull")
-    if route.metered and not has_price(route.provider, route.model):
-        seen = f"{name} has no known price, so the budget cannot count it."
+    if route.metered and tariff_for(route).is_estimate:
+        seen = f"{name} has no known price, so the budget counts it at a cautious estimate."
         yield warning(seen, "Add one under Prices in the staff admin.")
     if any(s.id == breaker.breaker_id(route) and s.state == "open" for s in breaker.states()):
         yield warning(f"{name} is paused.", "Wait a minute, or reset its breaker in the admin.")

@@ -8,16 +8,16 @@ from apps.ops.doctor import providers
 from apps.ops.doctor.checks import Examination
 from apps.ops.doctor.finding import Finding, Level
 
-PARTS = ("settings", "database", "queue", "cache", "keys", "providers")
+PARTS = ("settings", "disk", "database", "queue", "cache", "keys", "email", "oidc", "providers")
 
 
 class Command(commands.Command):
-    help = "Check the database, queue, cache, keys and providers, and say how to mend each."
+    help = "Check the disk, database, queue, cache, keys and services, and say how to mend each."
     needs_database = False
 
     def add_arguments(self, parser: Any) -> None:
         parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-        parser.add_argument("--call", action="store_true", help="make one paid call per provider")
+        parser.add_argument("--call", action="store_true", help="make two paid calls per provider")
 
     def handle(self, only: list[str], call: bool, **_: Any) -> None:
         examination, broken = Examination(), {}
