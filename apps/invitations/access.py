@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from apps.accounts.requests import UserRequest
+from apps.invitations.claims.review import unconfirmed
 from apps.invitations.models import Event, Version
 from apps.invitations.sections import draft_sections
 from apps.invitations.studio.versions import draft_of
@@ -24,7 +25,12 @@ def version_named(event: Event, number: str | None) -> Version:
 
 def tab(request: UserRequest, event: Event, name: str, **context: Any) -> HttpResponse:
     draft = draft_of(event)
-    published = (event.published_version, event.published_sections)
-    is_current = published == (draft.number, draft_sections(event))
-    context = {"event": event, "draft": draft, "is_current": is_current, **context}
+    sections = draft_sections(event)
+    published = (event.published_version, event.published_sections, event.published_language)
+    context |= {
+        "event": event,
+        "draft": draft,
+        "is_current": published == (draft.number, sections, ""),
+        "unconfirmed": unconfirmed(event, draft, sections),
+    }
     return render(request, f"invitations/{name}.html", context)

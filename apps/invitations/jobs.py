@@ -12,10 +12,10 @@ from apps.generations.actions import action_of
 from apps.generations.call import Answer
 from apps.generations.ledger import note_made
 from apps.invitations.choices import Source
+from apps.invitations.claims.review import unconfirmed
 from apps.invitations.models import Event, Photo
 from apps.invitations.schema import invitation_of
-from apps.invitations.sections import Texts
-from apps.invitations.studio import generation, versions, writing
+from apps.invitations.studio import describing, generation, versions, writing
 from apps.invitations.theme import theme_from
 from apps.jobs.kinds import job_kind
 from apps.jobs.run import Run
@@ -25,6 +25,16 @@ from apps.vision.scheme import Design
 
 Outcome = dict[str, Any]
 _NO_WORDS: Outcome = {"texts": {}, "provider": LOCAL, "model": "", "cost_usd": 0.0}
+
+
+@job_kind(generation.DESCRIBE, gettext_lazy("Reading an event's description"))
+def describe(run: Run) -> Outcome:
+    def read() -> Outcome:
+        description = run.payload["request"]
+        answer = describing.read_description(action_of(run), description, run.payload["fresh"])
+        return describing.proposal_from(answer.value, description) | _answered_by(answer)
+
+    return run.checkpoint("facts", read)
 
 
 @job_kind(generation.GENERATE, gettext_lazy("Writing an invitation"))
@@ -41,8 +51,8 @@ def modify(run: Run) -> Outcome:
         run.progress(1, 3, _("Making your change"))
         request, fresh = run.payload["request"], run.payload["fresh"]
         read = versions.draft_of(event).number
-        answer, texts = writing.revise(action_of(run), event, request, fresh)
-        return _written(answer, texts) | {"reply": answer.value.reply, "read": read}
+        draft = writing.revise(action_of(run), event, request, fresh)
+        return _written(draft) | {"reply": draft.answer.value.reply, "read": read}
 
     def save_unless_overtaken() -> Outcome:
         earlier = _event(run).versions.filter(asked_at__lte=run.job.created_at)
@@ -74,7 +84,7 @@ def from_design(run: Run) -> Outcome:
 
 def _event(run: Run) -> Event:
     with transaction.atomic():
-        return versions.hold(run.payload["event_id"])
+        return versions.lock_event(run.payload["event_id"])
 
 
 def _design_photo(run: Run) -> Any:
@@ -102,16 +112,19 @@ def _write(run: Run, design: Design | None) -> Outcome:
     generation.check_unlocked(event)
     run.progress(1, 2, _("Choosing the words"))
     request, fresh = run.payload["request"], run.payload["fresh"]
-    return _written(*writing.write(action_of(run), event, request, design, fresh))
+    return _written(writing.write(action_of(run), event, request, design, fresh))
 
 
-def _written(answer: Answer[Any], texts: Texts) -> Outcome:
+def _written(draft: writing.Draft) -> Outcome:
+    made = {"texts": draft.texts, "suspects": draft.suspects}
+    return made | _answered_by(draft.answer) | {"generation_id": draft.answer.generation_id}
+
+
+def _answered_by(answer: Answer[Any]) -> Outcome:
     return {
-        "texts": texts,
         "provider": answer.provider,
         "model": answer.model,
         "cost_usd": _dollars(answer.cost_usd),
-        "generation_id": answer.generation_id,
     }
 
 
@@ -135,6 +148,7 @@ def _save(run: Run, source: Source, written: Outcome) -> Outcome:
         reply=written.get("reply", ""),
         provider=written["provider"],
         model=written["model"],
+        suspects=written.get("suspects", []),
     )
     version, kept = versions.accept(event.pk, proposal)
     if "generation_id" in written:
@@ -146,6 +160,7 @@ def _save(run: Run, source: Source, written: Outcome) -> Outcome:
         "version": version.number,
         "changed": version.changed,
         "kept": kept,
+        "unconfirmed": [suspect.phrase for suspect in unconfirmed(event, version)],
         "reply": version.reply,
         **{name: written[name] for name in ("provider", "model", "cost_usd")},
     }

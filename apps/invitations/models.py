@@ -51,8 +51,13 @@ class Event(Owned):
 
     name = models.CharField(_("name of the event"), max_length=120)
     type = models.CharField(_("occasion"), max_length=12, choices=EventType)
+    # Its time of day is the first moment's. `events.editing` keeps the two in step.
     starts_at = models.DateTimeField(_("date and time"), validators=[plausible_date])
     has_time = models.BooleanField(default=True)  # if not, only the day of `starts_at` counts
+    # Set by an upgrade that found times which disagree, until the host has checked them.
+    times_to_check = models.BooleanField(default=False)
+    last_moment_number = models.PositiveIntegerField(default=0)
+    sequence = models.PositiveIntegerField(default=0)  # the calendar file's revision
     timezone = models.CharField(
         _("time zone"), max_length=64, default=HOME_ZONE, validators=[known_zone]
     )
@@ -74,12 +79,18 @@ class Event(Owned):
         _("language of the invitation"), max_length=2, choices=Language, default=Language.ES
     )
     share_message = models.TextField(_("WhatsApp message"), max_length=600, blank=True)
+    reminder_message = models.TextField(_("Reminder message"), max_length=600, blank=True)
+    questions = models.JSONField(default=list)  # see `guests.questions`
+    former_facts = models.JSONField(default=list)  # see `claims.review`
+    confirmed = models.JSONField(default=list)  # [path, phrase] of each that the host confirmed
     sections = models.JSONField(default=list)  # those that the host switched on
     locked = models.JSONField(default=list)  # those that no model may change
 
     code = models.CharField(max_length=22, unique=True, default=new_code)
     published_version = models.PositiveIntegerField(null=True)
     published_sections = models.JSONField(default=list)
+    # Only while it differs from `language`: guests keep one language until the next publish.
+    published_language = models.CharField(max_length=2, choices=Language, blank=True)
 
     class Meta:
         verbose_name = _("event")
@@ -103,7 +114,15 @@ class Event(Owned):
 
     @property
     def venue(self) -> str:
-        return next((place.name for place in self.places.all()), "")
+        return next((moment.place_name for moment in self.places), "")
+
+    @property
+    def places(self) -> list["Moment"]:
+        return [moment for moment in self.moments.all() if moment.place_name]
+
+    @property
+    def itinerary(self) -> list["Moment"]:
+        return [m for m in self.moments.all() if m.title and m.time is not None]
 
     @property
     def is_published(self) -> bool:
@@ -123,27 +142,23 @@ class Row(models.Model):
         ordering = ["pk"]
 
 
-class Place(Row):
-    event = models.ForeignKey(Event, models.CASCADE, related_name="places")
-    name = models.CharField(_("name of the place"), max_length=150)
+class Moment(Row):
+    """Something that happens, such as the mass. With no place, it is where the one before was."""
+
+    event = models.ForeignKey(Event, models.CASCADE, related_name="moments")
+    # Its id in the API and in placeholders. It is never used again within the event.
+    number = models.PositiveIntegerField(default=0)
+    title = models.CharField(_("what happens"), max_length=120, blank=True)
+    time = models.TimeField(pgettext_lazy("of day", "time"), null=True, blank=True)
+    place_name = models.CharField(_("name of the place"), max_length=150, blank=True)
+    address = models.CharField(_("street address"), max_length=250, blank=True)
+    map_url = _link(_("link to a map"))
     kind = models.CharField(
         _("used for"), max_length=10, choices=PlaceKind, default=PlaceKind.VENUE
     )
-    time = models.TimeField(pgettext_lazy("of day", "time"), null=True, blank=True)
-    address = models.CharField(_("street address"), max_length=250, blank=True)
-    map_url = _link(_("link to a map"))
 
     def __str__(self) -> str:
-        return self.name
-
-
-class Moment(Row):
-    event = models.ForeignKey(Event, models.CASCADE, related_name="itinerary")
-    time = models.TimeField(pgettext_lazy("of day", "time"))
-    title = models.CharField(_("what happens"), max_length=120)
-
-    def __str__(self) -> str:
-        return self.title
+        return self.title or self.place_name
 
 
 class Hotel(Row):
@@ -190,6 +205,9 @@ class Photo(models.Model):
     file = models.FileField(upload_to=_photo_name)
     width = models.PositiveSmallIntegerField()
     height = models.PositiveSmallIntegerField()
+    # Which part stays in view when a template crops it, in percent from the left and the top.
+    focus_x = models.PositiveSmallIntegerField(default=50, validators=[MaxValueValidator(100)])
+    focus_y = models.PositiveSmallIntegerField(default=30, validators=[MaxValueValidator(100)])
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -206,6 +224,8 @@ class Version(models.Model):
     number = models.PositiveIntegerField()
     # By path, such as "hero.subtitle". A path that is missing takes the built-in wording.
     texts = models.JSONField(default=dict)
+    languages = models.JSONField(default=dict)  # by path, the event's language when it was written
+    suspects = models.JSONField(default=list)  # [path, phrase] of what a model may have made up
     theme = models.JSONField()
     changed = models.JSONField(default=list)  # the paths and theme keys that this version changed
     source = models.CharField(max_length=10, choices=Source)
@@ -232,11 +252,19 @@ class Household(models.Model):
     phone = models.CharField(_("phone"), max_length=30, blank=True)
     email = models.EmailField(_("email"), blank=True)
     code = models.CharField(max_length=22, unique=True, default=new_code)
+    table = models.CharField(pgettext_lazy("seating", "table"), max_length=20, blank=True)
+    # Each field as the host's list last had it, so that an import keeps changes made by hand.
+    imported = models.JSONField(default=dict)
     sent_at = models.DateTimeField(null=True)
+    reminded_at = models.DateTimeField(null=True)
 
     attending = models.PositiveSmallIntegerField(null=True)  # 0 is a "no"
     message = models.TextField(max_length=500, blank=True)
+    answers = models.JSONField(default=dict)  # by the id of the host's question
     answered_at = models.DateTimeField(null=True)
+
+    arrived = models.PositiveSmallIntegerField(default=0)
+    arrived_at = models.DateTimeField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["event", "answered_at"])]

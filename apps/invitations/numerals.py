@@ -53,18 +53,6 @@ _VALUES = {
 }
 _WORD = any_of(_VALUES)
 SPELLED = rf"{_WORD}(?:(?:[ -]| y | and |und)?{_WORD}){{0,7}}\b"
-ORDINALS = _numbered(
-    "primero",
-    """first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth
-    fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first
-    twenty-second twenty-third twenty-fourth twenty-fifth twenty-sixth twenty-seventh
-    twenty-eighth twenty-ninth thirtieth thirty-first""",
-    """ersten zweiten dritten vierten funften sechsten siebten achten neunten zehnten elften
-    zwolften dreizehnten vierzehnten funfzehnten sechzehnten siebzehnten achtzehnten neunzehnten
-    zwanzigsten einundzwanzigsten zweiundzwanzigsten dreiundzwanzigsten vierundzwanzigsten
-    funfundzwanzigsten sechsundzwanzigsten siebenundzwanzigsten achtundzwanzigsten
-    neunundzwanzigsten dreißigsten einunddreißigsten""",
-)
 MONTHS = _numbered(
     """enero/ene febrero marzo abril/abr mayo junio julio agosto/ago septiembre/setiembre
     octubre noviembre diciembre/dic""",

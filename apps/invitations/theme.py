@@ -7,6 +7,7 @@ from apps.invitations.choices import EventType, FontPair, Template
 from apps.vision.analysis import Analysis
 from apps.vision.colour import (
     BLACK,
+    READABLE,
     WHITE,
     Tone,
     contrast,
@@ -32,6 +33,7 @@ PALETTES = {
     "emerald": ("#e2c785", "#6fa58c", "#cfa95c", "#10302a", "#f4efe2"),
     "lilac": ("#6d4c9f", "#c5aede", "#a48b5c", "#fcf9ff", "#2e2440"),
 }
+_AMBER, _LAST_YELLOW, _TURN_PER_LIGHTNESS = 66, 112, 200  # degrees of OKLCH hue
 _OWN_FONTS: dict[str, str] = {
     Template.CLASSIC: FontPair.ELEGANT,
     Template.BOTANICAL: FontPair.NATURAL,
@@ -77,10 +79,10 @@ def _inks(primary: str, secondary: str, accent: str, paper: str, text: str) -> d
     return {
         "paper": paper,
         "tint": tint,
-        "text": legible(text, paper, tint, ratio=7),
-        "soft": legible(mix(text, paper, 0.25), paper, tint),
-        "heading": legible(primary, paper, tint),
-        "label": legible(accent, paper, tint),
+        "text": _legible(text, paper, tint, ratio=7),
+        "soft": _legible(mix(text, paper, 0.25), paper, tint),
+        "heading": _legible(primary, paper, tint),
+        "label": _legible(accent, paper, tint),
         "band": primary,
         "on_band": on_band,
         "primary": _visible(primary, paper),
@@ -99,12 +101,22 @@ def _nearest_in_hue(paper: str, *colours: str) -> str:
     return colours[0] if suits else min(colours, key=lambda c: hue_gap(tone_of(c).hue, hue))
 
 
+def _legible(colour: str, *grounds: str, ratio: float = READABLE) -> str:
+    """Yellow that is only darkened looks olive, so it turns toward amber as it darkens."""
+    before, after = tone_of(colour), tone_of(result := legible(colour, *grounds, ratio=ratio))
+    darkened = before.lightness - after.lightness
+    if darkened <= 0 or not before.has_hue or not _AMBER < before.hue < _LAST_YELLOW:
+        return result
+    hue = max(_AMBER, before.hue - darkened * _TURN_PER_LIGHTNESS)
+    return legible(after._replace(hue=hue).hex, *grounds, ratio=ratio)
+
+
 def _on(ground: str, *wanted: str) -> str:
-    return legible(max(wanted, key=lambda ink: contrast(ink, ground)), ground, ratio=6)
+    return _legible(max(wanted, key=lambda ink: contrast(ink, ground)), ground, ratio=6)
 
 
 def _visible(ornament: str, ground: str) -> str:
-    return legible(ornament, ground, ratio=1.6)
+    return _legible(ornament, ground, ratio=1.6)
 
 
 def _garden(primary: str, secondary: str, accent: str, paper: str) -> dict[str, str]:

@@ -40,6 +40,11 @@ class Voice:
         written = format_time(moment, self.time_pattern, locale=self.locale)
         return written.replace(" ", "\N{NO-BREAK SPACE}")
 
+    def listed(self, items: list[str]) -> str:
+        from babel.lists import format_list
+
+        return format_list(items, locale=self.locale)
+
     def counted(self, count: int, one: str, many: str) -> str:
         return self.words[one if count == 1 else many].replace("{count}", str(count))
 

@@ -10,7 +10,9 @@ function previewLive(form, frame) {
   async function redraw() {
     request?.abort();
     request = new AbortController();
-    const options = { method: "POST", body: new FormData(form), signal: request.signal };
+    const body = new FormData(form);
+    body.delete("file");
+    const options = { method: "POST", body, signal: request.signal };
     const page = await fetch(form.dataset.previewed, options)
       .then((response) => response.json())
       .catch(() => null); // the next keystroke tries again
@@ -39,11 +41,25 @@ function previewLive(form, frame) {
   frame.addEventListener("load", () => (timer || form.querySelector(".notice.error")) && redraw());
 }
 
-// Publishing takes what is saved, so unsaved changes must not slip away unnoticed.
+// Publishing takes what is saved, so it sends a form with unsaved changes first.
 function guardChanges(form) {
-  const warn = (event) => event.preventDefault();
-  form.addEventListener("input", () => addEventListener("beforeunload", warn));
-  form.addEventListener("submit", () => removeEventListener("beforeunload", warn));
+  let isChanged = false;
+  form.addEventListener("input", () => (isChanged = true));
+  form.addEventListener("submit", () => (isChanged = false));
+  addEventListener("beforeunload", (event) => isChanged && event.preventDefault());
+  document.querySelector("[data-publishes]")?.addEventListener("submit", (event) => {
+    if (!isChanged && !form.querySelector(".notice.error")) return;
+    event.preventDefault();
+    const then = Object.assign(document.createElement("input"), { type: "hidden", name: "then", value: "publish" });
+    form.append(then);
+    form.requestSubmit();
+    then.remove();
+  });
+}
+
+function showFocus(form) {
+  const { focus_x: x, focus_y: y } = form.elements;
+  form.querySelector("img").style.objectPosition = `${x.value}% ${y.value}%`;
 }
 
 function paint(inputs, colours) {
@@ -51,11 +67,14 @@ function paint(inputs, colours) {
   inputs[0].dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-function addRow(rows) {
+function addRow(rows, values = {}) {
   const total = rows.querySelector("[name$=TOTAL_FORMS]");
   const template = rows.querySelector("template");
   template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__prefix__", total.value++));
-  template.previousElementSibling.querySelector("input, select").focus();
+  const row = template.previousElementSibling;
+  for (const [name, value] of Object.entries(values)) row.querySelector(`[name$="-${name}"]`).value = value;
+  row.querySelector("input:not([type=hidden]), select").focus();
+  row.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
 function removeRow(row) {
@@ -88,6 +107,7 @@ document.addEventListener("click", ({ target }) => {
   if (palette) paint([...document.querySelectorAll(".roles input")], palette.split(" "));
   if (swatch) paint([control.form.elements[document.getElementById("role").value]], [swatch]);
   if ("addRow" in control.dataset) addRow(control.closest("[data-rows]"));
+  if ("kind" in control.dataset) addRow(document.querySelector("[data-rows]"), control.dataset);
   if ("removeRow" in control.dataset) removeRow(control.closest(".entry"));
   if (sends) {
     fetch(sends, { method: "POST", headers: csrf, keepalive: true });
@@ -98,7 +118,11 @@ document.addEventListener("click", ({ target }) => {
 
 // A page that Back brings as it was left would publish the draft of that time.
 addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
-for (const form of document.querySelectorAll("form:has(.save)")) guardChanges(form);
+for (const form of document.querySelectorAll("[data-edits]")) guardChanges(form);
+for (const form of document.querySelectorAll("[data-focus]")) {
+  showFocus(form);
+  form.addEventListener("input", () => showFocus(form));
+}
 for (const form of document.querySelectorAll("[data-previewed]")) {
   previewLive(form, document.querySelector(".preview iframe"));
 }

@@ -24,10 +24,13 @@ def test_from_a_new_event_to_a_guests_answer(open_browser, user, provider, worke
     preview = host.frame_locator("iframe")
 
     host.goto("/events/new")
+    host.get_by_text("Or fill in a form").click()
     host.get_by_label("XV años").check()
+    host.get_by_label("Language of the invitation").select_option("es")
     host.get_by_label("Name of the event").fill("Sofía")
-    host.get_by_label("Date").fill(f"{NEXT_YEAR}-06-12")
-    host.get_by_label("Time").fill("17:00")
+    host.get_by_label("Date", exact=True).fill(f"{NEXT_YEAR}-06-12")
+    host.get_by_label("Time", exact=True).fill("17:00")
+    host.get_by_label("Where").fill("Los Arcos")
     host.get_by_label("About the event").fill("Le encanta bailar")
     host.get_by_role("button", name="Start the invitation").click()
     host.get_by_label("A photo to take").set_input_files(file("dress.png", saved(dress())))
@@ -42,9 +45,10 @@ def test_from_a_new_event_to_a_guests_answer(open_browser, user, provider, worke
 
     host.get_by_role("button", name="Publish").click()
     host.get_by_role("link", name="Add your guests").click()
-    guests = "Nombre;Pases;Celular\nFamilia Ríos;4;55 1234 5678".encode()
+    guests = "Nombre;Pases;Celular\nFamilia Ríos;3 o 4;55 1234 5678".encode()
     host.get_by_label("Your list").set_input_files(file("lista.csv", guests))
     host.get_by_role("button", name="Preview the list").click()
+    host.get_by_role("textbox", name="Passes").fill("4")
     host.get_by_role("button", name="Import these guests").click()
     host.get_by_role("link", name="Send the links").click()
     whatsapp = host.get_by_role("link", name="WhatsApp").get_attribute("href")
@@ -72,13 +76,15 @@ def test_with_no_model_the_host_edits_with_a_live_preview(open_browser, user, ev
     host.get_by_label("Take the colours").set_input_files(file("dress.png", saved(dress())))
     host.get_by_role("button", name="Use its colours").click()
     host.get_by_label("Festive").check()
+    host.get_by_label("Take the colours").set_input_files(file("dress.png", saved(dress())))
+    host.get_by_role("button", name="Use its colours").click()  # and the template stays chosen
     host.get_by_role("button", name=GOLD).click()
     expect(preview.locator(".ribbon")).to_have_css("background-color", "rgb(201, 162, 39)")
     host.get_by_role("button", name="Save").click()
 
     host.get_by_role("link", name="Details", exact=True).click()
     host.get_by_label("Itinerary").check()
-    rows = host.locator("[data-rows=itinerary]")
+    rows = host.locator("[data-rows=moments]")
     rows.get_by_role("button", name="Add another").click()
     rows.get_by_label("Time").last.fill("21:00")
     rows.get_by_label("What happens").last.fill("Vals")
@@ -102,13 +108,10 @@ def test_every_template_is_accessible_at_360_px_in_garish_colours(open_browser, 
         assert_accessible(guest)
 
 
-def test_publishing_with_unsaved_details_asks_first(page, event):
+def test_publishing_saves_what_was_typed(page, event):
     page.goto(f"/events/{event.pk}/details")
-    page.get_by_role("textbox", name="Dress code").click()
-    page.keyboard.type("Black tie")
-    page.on("dialog", lambda dialog: dialog.dismiss())
-    with page.expect_event("dialog"):
-        page.get_by_role("button", name="Publish").click(no_wait_after=True)
-    expect(page.get_by_role("textbox", name="Dress code")).to_have_value("Black tie")
+    page.get_by_role("textbox", name="Dress code").fill("Black tie")
+    page.get_by_role("button", name="Publish").click()
+    expect(page.get_by_text("Every guest's link shows this version")).to_be_visible()
     event.refresh_from_db()
-    assert not event.is_published
+    assert (event.is_published, event.dress_code) == (True, "Black tie")

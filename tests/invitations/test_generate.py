@@ -136,7 +136,6 @@ def test_an_invented_fact_gets_one_repair(api, event, writer, generate, job_of):
 @pytest.mark.parametrize(
     "answer",
     [
-        saying("Llama al 55 1234 5678"),
         saying("Hola {guest}"),
         saying("x" * 500),
         {"hero": 3},
@@ -194,10 +193,14 @@ def test_a_change_builds_on_an_earlier_one_that_ends_while_it_runs(
     asked_before = timezone.now()
 
     def overtake(request):
+        with ThreadPoolExecutor() as pool:
+            pool.submit(finish_earlier).result()
+        return changing(hero__subtitle="Corto")
+
+    def finish_earlier():
         texts = {"hero.subtitle": "Con la abuela, por fin"}
         versions.accept(event.pk, versions.Proposal("modified", asked_before, texts))
         connection.close()
-        return changing(hero__subtitle="Corto")
 
     provider.answers(overtake, about="changes")
     provider.answers(changing(hero__subtitle="Con la abuela"), about="changes")
@@ -215,13 +218,46 @@ def test_modify_changes_only_what_was_asked_and_nothing_locked(
     writer.answers(changing(hero__subtitle="Con mi abuela", story__text="Otra"), about="changes")
     result = job_of(modify())["result"]
     assert versions.draft_of(event).texts == before | {"hero.subtitle": "Con mi abuela"}
-    assert (result["changed"], result["reply"]) == (["hero.subtitle"], "Listo.")
+    assert (result["changed"], result["kept"]) == (["hero.subtitle"], ["story.text"])
 
 
-def test_modify_may_not_invent_either(event, provider, modify, job_of):
+def test_a_change_that_may_be_invented_is_marked_too(event, provider, modify, job_of):
     provider.answers(changing(story__text="Cuota de $300"), about="changes", times=2)
-    assert "$300" in job_of(modify())["error"]
-    assert versions.draft_of(event).number == 0
+    assert job_of(modify())["result"]["unconfirmed"] == ["$300"]
+
+
+@pytest.mark.parametrize("settle", [{"confirm": ["at nine"]}, {"texts": {"hero.subtitle": "Hi"}}])
+def test_a_suspect_phrase_waits_for_the_host(api, event, provider, generate, job_of, settle):
+    provider.answers(saying("Music starts at nine"), about="hero", times=None)
+    url = f"/api/events/{event.pk}"
+    assert job_of(generate())["result"]["unconfirmed"] == ["at nine"]
+    assert (len(provider.requests), api.post(f"{url}/publish").status_code) == (2, 409)
+    api.patch(f"{url}/invitation", {"theme": {"template": "modern"}})
+    assert api.get(f"{url}/invitation").json()["unconfirmed"] == ["at nine"]
+    assert api.patch(f"{url}/invitation", settle).json()["unconfirmed"] == []
+    assert api.post(f"{url}/publish").status_code == 200
+
+
+def test_a_failed_repair_keeps_the_first_draft(api, client, event, provider, generate, job_of):
+    provider.answers(saying("Ephesians 4:32"), about="hero").answers("No.", about="hero")
+    assert job_of(generate())["result"]["unconfirmed"] == ["4:32"]
+    assert api.post(f"/api/events/{event.pk}/publish", {"confirm": True}).status_code == 200
+    assert "Ephesians 4:32" in client.get(f"/i/{event.code}").text
+
+
+def test_the_story_may_name_the_real_date(event, provider, modify, job_of):
+    story = f"Todo llega el 12 de junio de {NEXT_YEAR}."
+    provider.answers(changing(story__text=story), about="changes")
+    assert (job_of(modify())["result"]["unconfirmed"], len(provider.requests)) == ([], 1)
+
+
+@pytest.mark.parametrize(
+    ("texts", "reply"), [({}, "Nothing was changed"), ({"story__text": "Otra"}, "Left as it was")]
+)
+def test_no_change_is_reported_that_was_not_made(event, provider, modify, job_of, texts, reply):
+    versions.set_locks(event, ["story"])
+    provider.answers(changing(**texts), about="changes")
+    assert job_of(modify())["result"]["reply"].startswith(reply)
 
 
 def test_a_photo_gives_colours_fonts_and_mood_for_one_unit(api, writer, from_design, job_of):

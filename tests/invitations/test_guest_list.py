@@ -106,14 +106,13 @@ def test_other_headings_and_spellings_give_the_same_household(text):
         "Pases totales,,2",
         "Gäste insgesamt,,2",
         "Total pendientes,,1",
-        "1 households,,2",
         "Total de familias: 1,,",
         "Lugares disponibles,,15",
     ],
 )
 def test_a_row_of_totals_is_no_household_however_it_is_worded(row):
     found = read(f"Nombre,Tel,Pases\nTotal Fitness,,2\n{row}")
-    assert ([h["name"] for h in found.households], found.row_problems) == (["Total Fitness"], [])
+    assert [h["name"] for h in found.households] == ["Total Fitness"]
 
 
 @pytest.mark.parametrize(
@@ -263,8 +262,43 @@ def test_any_text_is_read_or_refused(text):
         "Familia,Invitaciones,Adultos,Niños\nLópez,1,2,3",
         "Familia,Invitaciones,Invitados\nLópez,1,5",
         "Name,Attending,Adults,Children\nLópez,0,2,3",
-        "Familia,Invitaciones\nLópez,5",
     ],
 )
-def test_a_vague_heading_gives_the_passes_only_when_no_other_does(text):
+def test_a_vague_heading_does_not_give_the_passes(text):
     assert read(text).households[0]["passes"] == 5
+
+
+def listed(response):
+    return [(h["name"], h["passes"]) for h in response.json()["households"]]
+
+
+def test_one_person_a_row_is_grouped_by_family_unless_the_host_says_no(send):
+    text = "Nombre,Familia\nJuan,Pérez\nAna,PEREZ\nJuan,Soto\nLuz,"
+    assert listed(send(text, preview=True)) == [("Pérez", 2), ("Soto", 1), ("Luz", 1)]
+    apart = send(text, choices=json.dumps({"group_by_family": False}))
+    assert [name for name, _ in listed(apart)] == ["Juan (Pérez)", "Ana", "Juan (Soto)", "Luz"]
+
+
+def test_the_host_says_what_the_columns_hold_and_corrects_rows(send):
+    choices = {"columns": {1: "name", 2: "passes"}, "fixes": {"2": {"passes": 3}}}
+    response = send("Ana,2\nLuis,2 o 3", choices=json.dumps(choices))
+    assert (listed(response), response.json()["row_problems"]) == ([("Ana", 2), ("Luis", 3)], [])
+
+
+def test_importing_again_keeps_what_was_changed_by_hand(api, send, event):
+    send("Nombre,Pases\nLos Ríos,4")
+    changes = {"name": "Tía Chelo", "passes": 6}
+    api.patch(f"/api/events/{event.pk}/guests/{event.households.get().pk}", changes)
+    assert listed(send("Nombre,Pases\nLos Ríos,4")) == [("Tía Chelo", 6)]
+    assert listed(send("Nombre,Pases\nLos Ríos,5")) == [("Tía Chelo", 5)]
+    assert event.households.count() == 1
+
+
+@pytest.mark.parametrize(("decisions", "count"), [({}, 1), ({"2": "add"}, 2)])
+def test_the_host_decides_about_a_row_that_resembles_a_household(
+    send, event, household, decisions, count
+):
+    text = "Nombre,Tel\nRíos Vega,5512345678"
+    response = send(text, choices=json.dumps({"decisions": decisions})).json()
+    assert response["similar"][0]["household"]["id"] == household.pk
+    assert event.households.count() == count

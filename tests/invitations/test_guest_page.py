@@ -103,6 +103,7 @@ def test_an_answer_can_be_changed_and_two_tabs_do_not_add_up(client, event, hous
         "coming": 3,
         "waiting": 0,
         "not_coming": 1,
+        "arrived": 0,
     }
 
 

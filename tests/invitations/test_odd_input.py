@@ -6,10 +6,13 @@ from tests.support.invitations import upload
 
 ODD = ["", "\0", "\ud800", "٣", "9" * 40, -1, 1e400, None, [], {"\ud800": "\0"}, [{"name": 1}], "{"]
 BODIES = {
-    ("patch", ""): "name starts_at timezone venue sections places capacity share_message",
-    ("patch", "/invitation"): "texts theme locked",
+    (
+        "patch",
+        "",
+    ): "name starts_at timezone venue sections places moments questions capacity share_message",
+    ("patch", "/invitation"): "texts theme locked confirm",
     ("post", "/publish"): "version",
-    ("post", "/guests"): "name passes phone email attending",
+    ("post", "/guests"): "name passes phone email attending table arrived",
 }
 
 
@@ -31,6 +34,7 @@ def test_no_event_id_breaks_a_generation(api, event_id):
 def test_no_form_breaks_on_nonsense(site, event, household):
     junk = dict.fromkeys(("name", "passes", "primary", "list", "q", "share_message"), "\0{")
     tabs = "details words design colours preview photos guests guests/import share versions/0"
+    tabs += " review guests/questions guests/tables guests/door"
     for tab in (*tabs.split(), f"guests/{household.pk}"):
         url = f"/events/{event.pk}/{tab}"
         assert site.post(url, junk | {"file": upload(b"?")}).status_code < 500

@@ -11,7 +11,7 @@ from apps.accounts.api_base import ApiView
 from apps.core.deletion import delete_with_retry
 from apps.core.limits import accepts_upload
 from apps.invitations.events import editing, photos
-from apps.invitations.events.serializers import EventSerializer, PhotoSerializer
+from apps.invitations.events.serializers import EventSerializer, FocusSerializer, PhotoSerializer
 from apps.invitations.models import Event, Photo
 from apps.invitations.public import files
 from apps.vision.intake import MAX_BYTES
@@ -71,6 +71,13 @@ class PhotoDetail(EventView):
     @extend_schema(responses={(200, "image/jpeg"): bytes})
     def get(self, request: Request, event_id: int, photo_id: int) -> HttpResponseBase:
         return photos.served(get_object_or_404(self.get_object().photos, pk=photo_id))
+
+    @extend_schema(request=FocusSerializer, responses=PhotoSerializer)
+    def patch(self, request: Request, event_id: int, photo_id: int) -> Response:
+        """Choose the part that stays in view when a template crops the photo."""
+        photo = get_object_or_404(self.get_object().photos, pk=photo_id)
+        photos.move_focus(photo, **self.valid(FocusSerializer))
+        return Response(PhotoSerializer(photo).data)
 
     def delete(self, request: Request, event_id: int, photo_id: int) -> Response:
         get_object_or_404(self.get_object().photos, pk=photo_id).delete()

@@ -7,10 +7,14 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from apps.core.forms import DateInput
-from apps.invitations.choices import Section
-from apps.invitations.events.editing import LISTS, MAX_ROWS
-from apps.invitations.models import Event, plausible_date, zone_names
+from apps.invitations.choices import PlaceKind, Section
+from apps.invitations.events.editing import LISTS, MAX_MOMENTS
+from apps.invitations.guests.forms import LinesField
+from apps.invitations.models import Event, Moment, Photo, plausible_date, zone_names
 from apps.invitations.sections import ALWAYS
+from apps.invitations.studio.generation import MAX_DESCRIPTION_LENGTH
+
+_NOT_TYPED = ("number", "quote")
 
 
 class TimeInput(forms.TimeInput):
@@ -24,19 +28,50 @@ def _lines(placeholder: Any = "") -> forms.Textarea:
     return forms.Textarea({"rows": 3, "placeholder": placeholder})
 
 
+class DescriptionForm(forms.Form):
+    description = LinesField(
+        label=_("Tell us about it"),
+        help_text=_("Who, which day, and what happens when and where. You check it all next."),
+        max_length=MAX_DESCRIPTION_LENGTH,
+        widget=forms.Textarea(
+            {
+                "rows": 6,
+                "placeholder": _(
+                    "Sofía's XV, 12 June. Mass at 5 at San Juan, party at 8 at Los Arcos, "
+                    "padrinos Ana and Luis."
+                ),
+            }
+        ),
+    )
+
+
 class _EventForm(forms.ModelForm[Event]):
     date = forms.DateField(label=_("Date"), widget=DateInput(), validators=[plausible_date])
-    time = forms.TimeField(label=pgettext_lazy("of day", "time"), widget=TimeInput())
 
-    def facts(self) -> dict[str, Any]:
+    def facts(self, event: Event | None = None) -> dict[str, Any]:
+        """The time of day is left as it is: it follows from the moments."""
         facts = dict(self.cleaned_data)
-        day, hour = facts.pop("date"), facts.pop("time")
-        return facts | {"starts_at": day if hour is None else datetime.combine(day, hour)}
+        day, hour = facts.pop("date"), facts.pop("time", None)
+        if event and event.has_time:
+            hour = event.local_start.time()
+        zone = facts.pop("timezone", "")
+        if event is None and ("/" not in zone or zone not in zone_names()):
+            zone = ""  # a browser that hides its zone says UTC
+        start = day if hour is None else datetime.combine(day, hour)
+        return facts | {"starts_at": start} | ({"timezone": zone} if zone else {})
+
+
+def _browsers_zone() -> forms.CharField:
+    return forms.CharField(required=False, widget=forms.HiddenInput({"data-timezone": ""}))
+
+
+_NAME_HELP = _("It is the invitation's title: “Sofía”, or “Lucía y Tomás”.")
 
 
 class NewEventForm(_EventForm):
+    time = forms.TimeField(label=pgettext_lazy("of day", "time"), widget=TimeInput())
     venue = forms.CharField(label=_("Where"), max_length=150, required=False)
-    timezone = forms.CharField(required=False, widget=forms.HiddenInput({"data-timezone": ""}))
+    timezone = _browsers_zone()
 
     class Meta:
         model = Event
@@ -47,14 +82,26 @@ class NewEventForm(_EventForm):
             )
         }
         help_texts = {
-            "name": _("It is the invitation's title: “Sofía”, or “Lucía y Tomás”."),
+            "name": _NAME_HELP,
             "description": _("The words of the invitation grow from this. Guests do not see it."),
         }
 
-    def facts(self) -> dict[str, Any]:
-        facts = super().facts()
-        is_a_place = "/" in facts["timezone"] and facts["timezone"] in zone_names()
-        return facts if is_a_place else facts | {"timezone": ""}
+
+class UnderstoodForm(_EventForm):
+    timezone = _browsers_zone()
+    quotes: dict[str, str] = {}  # by field, the host's words that its value came from
+
+    class Meta:
+        model = Event
+        fields = ["type", "name", "dress_code", "rsvp_deadline", "language"]
+        widgets = {"rsvp_deadline": DateInput()}
+        help_texts = {"name": _NAME_HELP}
+
+
+class FocusForm(forms.ModelForm[Photo]):
+    class Meta:
+        model = Photo
+        fields = ["focus_x", "focus_y"]
 
 
 class DetailsForm(_EventForm):
@@ -89,26 +136,41 @@ class DetailsForm(_EventForm):
         }
 
     def __init__(self, data: Any, event: Event) -> None:
-        hour = event.local_start.time() if event.has_time else None
-        initial = {"date": event.local_start.date(), "time": hour, "sections": event.sections}
+        initial = {"date": event.local_start.date(), "sections": event.sections}
         initial |= forms.model_to_dict(event, self._meta.fields)
         super().__init__(data, initial=initial)  # no instance: a refused form must not alter it
-        self.fields["time"].required = event.has_time
 
     def plain_sections(self) -> list[tuple[str, Any]]:
         """Those that have no list to fill in on this page."""
-        names = ("dress_code", "prayer", "gallery", "thank_you", "story", "faq")
+        names = ("itinerary", "dress_code", "prayer", "gallery", "thank_you", "story", "faq")
         return [(name, Section(name).label) for name in names]
 
 
 class _RowForm(forms.ModelForm[Any]):
+    quote = forms.CharField(required=False, widget=forms.HiddenInput)  # the host's own words
+
     def __init__(self, *args: Any, **options: Any) -> None:
         options["empty_permitted"] = True
         super().__init__(*args, **options)
 
     def has_changed(self) -> bool:
         """A row that was emptied is a row that was removed."""
-        return any(self[name].data for name in self.fields if name != "kind")
+        return any(self[name].data for name in self.fields if name not in _NOT_TYPED)
+
+
+class _MomentForm(_RowForm):
+    number = forms.IntegerField(required=False, widget=forms.HiddenInput)
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        kind = self.initial.get("kind", PlaceKind.VENUE)
+        hint = _("Mass, party, waltz") if kind == PlaceKind.VENUE else PlaceKind(kind).label
+        self.fields["title"].widget.attrs["placeholder"] = hint
+
+    def clean(self) -> None:
+        row = self.cleaned_data
+        if (row.get("address") or row.get("map_url")) and not row.get("place_name"):
+            self.add_error("place_name", _("Name the place that this address belongs to."))
 
 
 def _columns(name: str) -> tuple[Any, list[str]]:
@@ -124,16 +186,19 @@ def row_formsets(data: Any, stored: dict[str, list[dict[str, Any]]]) -> dict[str
     formsets = {}
     for name, initial in stored.items():
         model, fields = _columns(name)
-        form = forms.modelform_factory(model, _RowForm, fields, formfield_callback=_row_field)
+        base = _MomentForm if model is Moment else _RowForm
+        fields = [field for field in fields if field not in ("number", "kind")]
+        form = forms.modelform_factory(model, base, fields, formfield_callback=_row_field)
         factory = forms.formset_factory(
-            form, extra=0 if initial else 1, max_num=MAX_ROWS, absolute_max=200
+            form, extra=0 if initial else 1, max_num=MAX_MOMENTS, absolute_max=200
         )
         formsets[name] = factory(data, prefix=name, initial=None if data else initial)
     return formsets
 
 
 def rows_of(formset: Any) -> list[dict[str, Any]]:
-    return [form.cleaned_data for form in formset if form.has_changed()]
+    rows = (form.cleaned_data for form in formset if form.has_changed())
+    return [{name: value for name, value in row.items() if name != "quote"} for row in rows]
 
 
 def _row_field(field: "models.Field[Any, Any]", **options: Any) -> forms.Field | None:

@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 from apps.core.errors import AppError
 from apps.invitations.choices import Section
 from apps.invitations.models import Event, Photo
-from apps.invitations.studio.versions import hold
+from apps.invitations.studio.versions import lock_event
 from apps.jobs.signals import housekeeping
 from apps.vision.intake import MAX_SIDE_LENGTH, as_jpeg, read_image
 
@@ -30,7 +30,7 @@ def add_photo(event: Event, file: IO[bytes], use: str) -> Photo:
     """A new cover replaces the old one. The first photo of a gallery switches that section on."""
     jpeg, size = as_jpeg(read_image(file, _SIDE_FOR_GUESTS), _SIDE_FOR_GUESTS)
     with transaction.atomic():
-        event = hold(event.pk)
+        event = lock_event(event.pk)
         others = event.photos.filter(use=use)
         if use == Photo.Use.COVER:
             others.delete()
@@ -43,6 +43,12 @@ def add_photo(event: Event, file: IO[bytes], use: str) -> Photo:
         photo = _photo(event, use, jpeg, size)
         photo.save()
         return photo
+
+
+def move_focus(photo: Photo, **focus: int) -> None:
+    Photo.objects.filter(pk=photo.pk).update(**focus)
+    for name, percent in focus.items():
+        setattr(photo, name, percent)
 
 
 def unsaved_design(event: Event, image: "Image") -> Photo:

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from apps.invitations.events import api, views
+from apps.invitations.events import api, starting, views
 from apps.invitations.public import files
 
 PAGE, API = "events/<int:event_id>", "api/events/<int:event_id>"
 urlpatterns = [
     path("events", views.index, name="index"),
-    path("events/new", views.new, name="new"),
+    path("events/new", starting.new, name="new"),
+    path("events/new/<int:job_id>", starting.understood, name="understood"),
     path(f"{PAGE}/details", views.details, name="details"),
     path(f"{PAGE}/delete", views.delete, name="delete"),
     path(f"{PAGE}/photos", views.album, name="photos"),

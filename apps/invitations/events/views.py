@@ -15,13 +15,15 @@ from apps.invitations.access import own_event, tab
 from apps.invitations.events import editing, photos
 from apps.invitations.events.forms import (
     DetailsForm,
-    NewEventForm,
+    FocusForm,
     row_formsets,
     rows_of,
     stored_rows,
 )
 from apps.invitations.models import Event, Photo
 from apps.invitations.sections import guest_count, sections_for
+from apps.invitations.studio import generation
+from apps.invitations.studio.publishing import after_saving
 from apps.vision.intake import ACCEPT, MAX_BYTES
 
 
@@ -29,14 +31,6 @@ def index(request: UserRequest) -> HttpResponse:
     own = Event.objects.of(request.user).order_by("-pk")
     rows = own.annotate(invited=Sum("households__passes"), coming=Sum("households__attending"))
     return render(request, "invitations/index.html", {"events": page_of(request, rows, 12)})
-
-
-def new(request: UserRequest) -> HttpResponse:
-    form = NewEventForm(request.POST or None)
-    if form.is_valid():
-        with errors_on(form):
-            return redirect(editing.create_event(request.user, form.facts()))
-    return render(request, "invitations/new.html", {"form": form})
 
 
 def details(request: UserRequest, event_id: int) -> HttpResponse:
@@ -47,12 +41,28 @@ def details(request: UserRequest, event_id: int) -> HttpResponse:
     seen = refuse_if_outdated(form, (form.initial, rows))
     if form.is_valid() and all(formset.is_valid() for formset in lists.values()):
         with errors_on(form):
-            editing.update_event(event, form.facts() | {n: rows_of(f) for n, f in lists.items()})
-            messages.success(request, _("Saved. The invitation shows these details from now on."))
-            return redirect(event)
+            facts = form.facts(event) | {name: rows_of(each) for name, each in lists.items()}
+            saved = editing.update_event(event, facts | {"times_to_check": False})
+            _report(request, event, saved)
+            if "describe" in request.POST and saved.description:
+                return redirect(generation.describe(request.user, saved.description, saved).url)
+            return after_saving(request, saved)
     automatic = sections_for(event.type, event.tone, guest_count(event), enabled=())
     switches = {"enabled": form["sections"].value(), "automatic": automatic}
+    switches["has_model"] = generation.has_model(request.user)
     return tab(request, event, "details", form=form, lists=lists, seen=seen, **switches)
+
+
+def _report(request: UserRequest, before: Event, after: Event) -> None:
+    messages.success(request, _("Saved. The invitation shows these details from now on."))
+    if after.sequence != before.sequence and after.households.exclude(sent_at=None).exists():
+        detail = _(
+            "Messages, cards and calendar entries that guests already have do not change. "
+            "Send them their link again under Share."
+        )
+        messages.warning(request, detail)
+    if after.published_language and after.language != before.language:
+        messages.warning(request, _("Guests read the earlier language until you publish again."))
 
 
 @require_POST
@@ -80,5 +90,9 @@ def photo(request: UserRequest, event_id: int, photo_id: int) -> HttpResponseBas
     found = get_object_or_404(own_event(request, event_id).photos, pk=photo_id)
     if request.method != "POST":
         return photos.served(found)
-    found.delete()
+    if "focus_x" not in request.POST:
+        found.delete()
+    elif (form := FocusForm(request.POST)).is_valid():
+        photos.move_focus(found, **form.cleaned_data)
+        messages.success(request, _("Saved. The invitation shows that part of the photo."))
     return redirect("invitations:photos", event_id)

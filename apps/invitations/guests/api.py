@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
@@ -9,7 +11,8 @@ from rest_framework.response import Response
 from apps.core.api import OldestFirst
 from apps.core.limits import accepts_upload
 from apps.invitations.events.api import EventView
-from apps.invitations.guests import households, importing, serializers
+from apps.invitations.guests import door, households, importing, questions, serializers
+from apps.invitations.guests.reading import Choices
 from apps.invitations.guests.sheets import MAX_BYTES
 from apps.invitations.models import Household
 
@@ -25,13 +28,15 @@ class HouseholdView(EventView):
 class Guests(HouseholdView):
     @extend_schema(
         operation_id="guests_list",
-        parameters=[OpenApiParameter("show", enum=list(households.STANDINGS))],
+        parameters=[OpenApiParameter("show", enum=list(households.FILTERS)), OpenApiParameter("q")],
         responses=serializers.HouseholdSerializer(many=True),
     )
     def get(self, request: Request, event_id: int) -> Response:
         event = self.get_object()
-        prefetch_related_objects([event], "places")
-        rows = households.households_of(event, request.query_params.get("show", ""))
+        prefetch_related_objects([event], "moments")
+        rows = households.households_of(
+            event, request.query_params.get("show", ""), request.query_params.get("q", "")
+        )
         return self.listed(rows, serializers.HouseholdSerializer)
 
     @extend_schema(responses={201: serializers.HouseholdSerializer})
@@ -64,6 +69,31 @@ class RenewLink(HouseholdView):
         return Response(serializers.HouseholdSerializer(found).data)
 
 
+class Sent(HouseholdView):
+    @extend_schema(request=serializers.SentSerializer)
+    def post(self, request: Request, **ids: int) -> Response:
+        """Note that the invitation, or a reminder, was sent."""
+        households.mark_sent(found := self.household(), **self.valid(serializers.SentSerializer))
+        return Response(serializers.HouseholdSerializer(found).data)
+
+
+class CheckIn(HouseholdView):
+    @extend_schema(request=serializers.CheckInSerializer)
+    def post(self, request: Request, **ids: int) -> Response:
+        """Let `count` people in; by default, all who are still expected."""
+        door.check_in(found := self.household(), **self.valid(serializers.CheckInSerializer))
+        return Response(serializers.HouseholdSerializer(found).data)
+
+
+class Answers(EventView):
+    @extend_schema(responses=dict[str, Any])
+    def get(self, request: Request, event_id: int) -> Response:
+        """The totals of the host's questions, and the seats at each table."""
+        event = self.get_object()
+        tables = [{"table": table, "seats": seats} for table, seats in door.seats_by_table(event)]
+        return Response({"questions": questions.totals(event), "tables": tables})
+
+
 @accepts_upload(MAX_BYTES)
 class Import(EventView):
     parser_classes = [MultiPartParser]
@@ -77,9 +107,26 @@ class Import(EventView):
         event, body = self.get_object(), self.valid(serializers.ListUploadSerializer)
         in_query = request.query_params.get("preview", "false").lower() not in ("false", "0")
         act = importing.plan_import if body["preview"] or in_query else importing.import_guests
-        plan = act(event, importing.read_for(event, body["file"]))
-        listed = [serializers.contact_of(line.household) for line in plan.lines]
-        return Response({"households": listed, "row_problems": plan.row_problems, **plan.counts})
+        choices = Choices(**body["choices"])
+        found = importing.read_for(event, body["file"], choices)
+        found.check()
+        plan = act(event, found, choices.decisions)
+        return Response(
+            {
+                "households": [serializers.contact_of(line.household) for line in plan.lines],
+                "row_problems": plan.row_problems,
+                "columns": [column._asdict() for column in found.columns],
+                "header_row": found.header.index + 1,
+                "group_by_family": found.is_grouped,
+                "left_out": [{"key": r.key, **r.values} for r in found.rows if not r.is_guest],
+                "similar": [
+                    {"key": line.row.key, "household": line.resembles, "decision": line.decision}
+                    for line in plan.lines
+                    if line.resembles
+                ],
+                **plan.counts,
+            }
+        )
 
 
 class Totals(EventView):

@@ -14,6 +14,7 @@ _PEOPLE = (
 _AND = re.compile(rf" ?[+&] ?| (?:y|mas|and|plus|und) |(?<=[a-z.]),? (?=\d+ ?{_PEOPLE})")
 _YES = re.compile(r"si|yes|y|ja|x|true|verdadero|wahr|[✓✔]")
 _NO = re.compile(r"no|n|nein|ningun[oa]|keine?|false|falso|falsch|sol[oa]")
+_NO_PHONE = re.compile(r"@|://|^\d{4}-\d\d-\d\d\b|^\d\d?[/.-]\d\d?[/.-]\d{4}\b")
 _ONE_NAME = re.compile(r"(?!no |not |por |tal |sin )[a-z]+(?: [a-z]+){1,2}")
 
 
@@ -40,7 +41,10 @@ def companions_in(cell: str) -> int | None:
 
 
 def may_be_phone(cell: str) -> bool:
-    return "@" not in cell and sum(map(str.isdecimal, cell[:_MAX_LENGTH])) >= 7
+    return (
+        not _NO_PHONE.search(cell[:_MAX_LENGTH])
+        and sum(map(str.isdecimal, cell[:_MAX_LENGTH])) >= 7
+    )
 
 
 def phones_in(cell: str) -> list[str]:

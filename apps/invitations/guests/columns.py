@@ -1,158 +1,187 @@
-"""Finding a guest list's header row, and what each of its columns holds."""
+"""Finding a guest list's header row, and guessing what each of its columns holds."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise, zip_longest
 
-from apps.invitations.guests import labels
-from apps.invitations.guests.cells import count_in, may_be_phone
-from apps.invitations.guests.labels import meaning_of, words_of
+from apps.invitations.guests.cells import companions_in, count_in, may_be_phone
+from apps.invitations.guests.labels import Role, roles_of, says_name, words_of
 
 Rows = list[list[str]]
 
 _LOOK_AHEAD = 30
-_FIRST_AND_LAST = ("vorname", "name"), ("first name", "family name"), ("given name", "family name")
-_PEOPLE = ("name", "family", "guest", "stand-in")
-_COUNTS = {"passes", "total", "adults", "children", "companions"}
+_NUMBERED = re.compile(r".*#|n(?:o|r|um)\b.*[^s]")  # "Guest #", "No. de pase"
+_NAMES = {Role.NAME, Role.FAMILY, Role.SURNAME}
+_COUNTS = {Role.PASSES, Role.ADULTS, Role.CHILDREN, Role.COMPANIONS}
 
 
 @dataclass(frozen=True)
 class Header:
-    index: int = 0
-    columns: dict[str, list[int]] = field(default_factory=dict)
+    index: int = -1  # of its row; -1 if the list has none
+    headings: list[str] = field(default_factory=list)
+    roles: dict[int, Role] = field(default_factory=dict)  # by position
+
+    @property
+    def found(self) -> set[Role]:
+        return set(self.roles.values()) - {Role.IGNORED}
 
     @property
     def has_names(self) -> bool:
-        return bool(self.columns.keys() & {"name", "family", "contact", "surname"})
+        return bool(self.found & _NAMES)
 
     @property
     def has_passes(self) -> bool:
-        return bool(self.columns.keys() & _COUNTS)
+        return bool(self.found & _COUNTS)
 
-    def cells(self, row: list[str], holding: str) -> list[str]:
-        found = [row[i] for i in self.columns.get(holding, []) if i < len(row) and row[i]]
-        if holding in ("phone", "email"):
-            either = self.cells(row, "phone or email")
-            found += [cell for cell in either if ("@" in cell) == (holding == "email")]
-        return found
+    def cells(self, row: list[str], role: Role) -> list[str]:
+        """A column of phones may hold some emails, and the other way round."""
+        if role not in (Role.PHONE, Role.EMAIL):
+            return self._cells(row, role)
+        phones, emails = self._cells(row, Role.PHONE), self._cells(row, Role.EMAIL)
+        if role == Role.PHONE:
+            return [cell for cell in phones if "@" not in cell] + list(filter(may_be_phone, emails))
+        return [c for c in emails if not may_be_phone(c)] + [c for c in phones if "@" in c]
+
+    def _cells(self, row: list[str], role: Role) -> list[str]:
+        return [row[at] for at, its in self.roles.items() if its == role and any(row[at : at + 1])]
 
 
-def header_of(rows: Rows) -> Header:
-    """The row near the top that names the most columns; a title names one at most."""
-
-    def strength(header: Header) -> tuple[int, bool, bool]:
-        """In a tie, "Nombre" beats "Invitados" above it, and that beats "Invitados de la boda"."""
-        words = [words_of(cell) for cell in rows[header.index]]
-        is_name = any(map(labels.is_just_name, words))
-        return len(header.columns), is_name, any(map(labels.names_the_guest, words))
-
-    filled = [index for index, row in enumerate(rows) if row][:_LOOK_AHEAD]
-    return max((Header(i, _columns(rows, i)) for i in filled), key=strength, default=Header())
+def header_of(rows: Rows, index: int | None = None) -> Header:
+    """Unless it is given, the row near the top that names the most columns."""
+    if index is None:
+        filled = [at for at, row in enumerate(rows) if row][:_LOOK_AHEAD]
+        best = max((_by_headings(rows, at) for at in filled), key=_strength, default=Header())
+        index = best.index if best.roles else -1
+    header = _by_headings(rows, index)
+    return Header(index, header.headings, header.roles | _by_content(rows, header))
 
 
 def unread_counts(rows: Rows, header: Header) -> list[str]:
     """Headings that are not understood, over what could be numbers of passes."""
-    headings = enumerate(rows[header.index])
-    unknown = [
-        (at, cell)
-        for at, cell in headings
-        if words_of(cell) and meaning_of(cell) in (None, "stand-in")
+    return [
+        heading
+        for at, heading in enumerate(header.headings)
+        if at not in header.roles and words_of(heading)
+        if _holds_counts(cells := below(rows, header.index, at)) and not _numbers_the_rows(cells)
     ]
-    return [cell for at, cell in unknown if _holds_counts(rows, header.index, at)]
 
 
-def side_by_side(rows: Rows) -> list[Rows]:
+def side_by_side(rows: Rows, header: Header) -> list[Rows]:
     """Lists that share their rows, as the bride's and the groom's may, each on its own."""
-    header = header_of(rows)
-    names = header.columns.get("name") or header.columns.get("family", [])
-    headings = _headings(rows, header.index) if names else []
-    starts = [at for at in names if headings[at] == headings[names[0]]]
+    first = min((at for at, role in header.roles.items() if role in _NAMES), default=None)
+    if first is None:
+        return [rows]
+    starts = [at for at, text in enumerate(header.headings) if text == header.headings[first]]
     if len(starts) < 2:
         return [rows]
-    lead = min(starts[0] - min(map(min, header.columns.values())), starts[1] - starts[0] - 1)
+    lead = min(starts[0] - min(header.roles), starts[1] - starts[0] - 1)
     edges = [0, *(at - lead for at in starts[1:]), None]
     return [[row[a:b] if any(row[a:b]) else [] for row in rows] for a, b in pairwise(edges)]
 
 
+def below(rows: Rows, index: int, position: int) -> list[str]:
+    """A column's first cells that are not empty."""
+    cells = (
+        row[position] for row in rows[index + 1 : index + 1 + 2 * _LOOK_AHEAD] if row[position:]
+    )
+    return list(filter(None, cells))
+
+
+def _strength(header: Header) -> tuple[int, bool, int]:
+    """In a tie, "Nombre" beats "Invitados" above it, and that beats "Invitados de la boda"."""
+    named = [header.headings[at] for at in header.roles]
+    return len(header.found), any(map(says_name, named)), -len(" ".join(named).split())
+
+
 def _headings(rows: Rows, index: int) -> list[str]:
     """Under a heading that spans two rows, the lower cell is empty."""
-    meanings = [meaning_of(cell) for cell in rows[index] if cell]
-    if not index or len(meanings) < 2 or {None, *_PEOPLE} & set(meanings):
+    if not 0 <= index < len(rows):
+        return []
+    roles = [roles_of(cell) for cell in rows[index] if cell]
+    if not index or len(roles) < 2 or not all(each and each[0][0] not in _NAMES for each in roles):
         return rows[index]
-    above = rows[index - 1]
-    return [cell or upper for cell, upper in zip_longest(rows[index], above, fillvalue="")]
+    return [
+        cell or upper for cell, upper in zip_longest(rows[index], rows[index - 1], fillvalue="")
+    ]
 
 
-def _holding(cell: str, rows: Rows, index: int, position: int) -> str | None:
-    """Some headings are settled only by what stands below them."""
-    holds = meaning_of(cell)
-    if labels.may_number_the_rows(cell):
-        holds = None if _runs_on(rows, index, position) else "count"
-    if holds == "guest":  # "Invitados" heads names in one list and head counts in the next
-        return "total" if _holds_counts(rows, index, position) else "family"
-    if holds == "stand-in" and _holds_counts(rows, index, position):
-        return "count" if words_of(cell) == "party" else None  # a pupil's roll number
-    if holds in (None, "other", "contact") and labels.may_be_contact(cell):
-        if _mostly(lambda below: may_be_phone(below) or "@" in below, rows, index, position):
-            return "phone or email"
-        is_named = _mostly(lambda below: below[:1].isalpha(), rows, index, position)
-        return "contact" if holds == "contact" and is_named else None
-    if holds == "count":
-        return holds if _holds_counts(rows, index, position) else None
-    return None if holds == "other" else holds
-
-
-def _columns(rows: Rows, index: int) -> dict[str, list[int]]:
-    columns: dict[str, list[int]] = {}
+def _by_headings(rows: Rows, index: int) -> Header:
     headings = _headings(rows, index)
-    for position, cell in enumerate(headings):
-        holds = _holding(cell, rows, index, position)
-        if holds:
-            columns.setdefault(holds, []).append(position)
-    words = [words_of(cell) for cell in headings]
-    _settle_names(columns, words)
-    if passes := columns.get("passes"):
-        columns["passes"] = [max(passes, key=lambda at: labels.rank_as_passes(words[at]))]
-    # "Invitaciones" or "Attending" may count something else, so any clearer heading outranks them.
-    if (vague := columns.pop("count", None)) and not columns.keys() & {"passes", "total", "adults"}:
-        columns["total"] = vague
-    columns.get("phone", []).sort(key=lambda at: not labels.is_mobile(words[at]))
-    # A first guest such as "The Smith family" must not pass for the header of a list without one.
-    has_data = any("@" in cell or cell.replace(" ", "").isdecimal() for cell in rows[index])
-    return {} if has_data and len(columns) < 2 else columns
+    guesses = []
+    for at, heading in enumerate(headings):
+        for role, rank in roles_of(heading):
+            if _fits(role, heading, below(rows, index, at)):
+                # A plain heading outranks a longer one, and a mobile phone a landline.
+                is_mobile = role == Role.PHONE and not words_of(heading).startswith(
+                    ("tel", "phone")
+                )
+                guesses.append((not is_mobile, len(heading.split()), rank, at, role))
+                break
+    roles: dict[int, Role] = {}
+    for *_order, at, role in sorted(guesses):
+        if (
+            role not in (Role.NAME, Role.FAMILY, Role.PASSES, Role.TABLE)
+            or role not in roles.values()
+        ):
+            roles[at] = role
+    _settle_names(headings, roles)
+    # A first guest must not pass for the header of a list without one.
+    has_data = any("@" in cell or cell.replace(" ", "").isdecimal() for cell in headings)
+    return Header(index, headings, {} if has_data and len(roles) < 2 else roles)
 
 
-def _settle_names(columns: dict[str, list[int]], words: list[str]) -> None:
-    # Alone, "Graduados" may be a title. Beside a column of guests, it only says whose they are.
-    if (others := columns.pop("stand-in", None)) and columns and not Header(0, columns).has_names:
-        columns["family"] = others
-    own = {
-        holds: [at for at in columns.get(holds, []) if labels.names_the_guest(words[at])]
-        for holds in ("name", "family")
+def _settle_names(headings: list[str], roles: dict[int, Role]) -> None:
+    words = [words_of(heading) for heading in headings]
+    if {"vorname", "name"} <= set(words) and Role.SURNAME not in roles.values():
+        roles |= {words.index("vorname"): Role.NAME, words.index("name"): Role.SURNAME}
+    for at, role in list(roles.items()):
+        # Beside "Familia", "Invitado de" only says whose guests they are.
+        is_vague = role == Role.NAME and " " in words[at] and not says_name(headings[at])
+        if is_vague and Role.FAMILY in roles.values():
+            del roles[at]
+    for at in sorted(at for at, role in roles.items() if role == Role.SURNAME):
+        roles[at] = roles.pop(at)  # joined from left to right
+
+
+def _by_content(rows: Rows, header: Header) -> dict[int, Role]:
+    """Phones and emails show what they are, whatever stands above them."""
+    tests: dict[Role, Callable[[str], bool]] = {
+        Role.PHONE: may_be_phone,
+        Role.EMAIL: lambda cell: "@" in cell,
     }
-    if any(own.values()):
-        columns.update((holds, kept) for holds, kept in own.items() if holds in columns)
-    names = {words[at]: at for at in reversed(columns.get("name", []))}
-    for first, last in _FIRST_AND_LAST:
-        if {first, last} <= names.keys() and "surname" not in columns:
-            columns["surname"] = [names[last]]
-            columns["name"].remove(names[last])
+    width = max(map(len, rows), default=0)
+    found = {}
+    for role in tests.keys() - header.found:
+        for at in range(width):
+            if at not in header.roles and _mostly(tests[role], below(rows, header.index, at)):
+                found[at] = role
+                break
+    return found
 
 
-def _runs_on(rows: Rows, index: int, position: int) -> bool:
-    """As the numbers of the rows do: 1, 2, 3."""
-    counts = filter(None, map(count_in, _below(rows, index, position)))
-    return all(b == a + 1 for a, b in pairwise(counts))
+def _fits(role: Role, heading: str, cells: list[str]) -> bool:
+    if role in _NAMES:
+        return not _holds_counts(cells)
+    if role == Role.COMPANIONS:
+        return not cells or any(companions_in(cell) is not None for cell in cells)
+    if role == Role.PASSES:
+        if _NUMBERED.fullmatch(heading.lower()) and _numbers_the_rows(cells):
+            return False
+        return _holds_counts(cells) or not any(role in _NAMES for role, _ in roles_of(heading))
+    if role in (Role.PHONE, Role.EMAIL):  # not "WhatsApp enviado" over yes and no
+        return " " not in heading or not cells or any("@" in c or may_be_phone(c) for c in cells)
+    return True
 
 
-def _holds_counts(rows: Rows, index: int, position: int) -> bool:
-    return _mostly(lambda cell: count_in(cell) is not None, rows, index, position)
+def _numbers_the_rows(cells: list[str]) -> bool:
+    counts = list(filter(None, map(count_in, cells)))
+    return counts == list(range(1, len(counts) + 1))
 
 
-def _mostly(fits: Callable[[str], bool], rows: Rows, index: int, position: int) -> bool:
-    below = _below(rows, index, position)
-    return 2 * sum(map(fits, below)) > sum(map(bool, below))
+def _holds_counts(cells: list[str]) -> bool:
+    return _mostly(lambda cell: count_in(cell) is not None, cells)
 
 
-def _below(rows: Rows, index: int, position: int) -> list[str]:
-    return [row[position] for row in rows[index + 1 : index + _LOOK_AHEAD] if row[position:]]
+def _mostly(fits: Callable[[str], bool], cells: list[str]) -> bool:
+    return 2 * sum(map(fits, cells)) > len(cells)

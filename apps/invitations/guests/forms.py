@@ -3,13 +3,14 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from apps.invitations.guests import questions
 from apps.invitations.models import MAX_PASSES, Household
 
 
 class HouseholdForm(forms.ModelForm[Household]):
     class Meta:
         model = Household
-        fields = ["name", "passes", "phone", "email"]
+        fields = ["name", "passes", "phone", "email", "table"]
         widgets = {"phone": forms.TelInput()}
 
 
@@ -41,6 +42,30 @@ class AnswerForm(forms.Form):
     message = LinesField(max_length=500, required=False)
 
 
+class CheckInForm(forms.Form):
+    count = forms.IntegerField(min_value=1, max_value=MAX_PASSES)
+    seen = forms.IntegerField(min_value=0, max_value=MAX_PASSES)
+
+
+class QuestionForm(forms.Form):
+    id = forms.CharField(required=False, widget=forms.HiddenInput)
+    label = forms.CharField(  # type: ignore[assignment]
+        label=_("Question"), max_length=questions.MAX_LABEL_LENGTH, required=False
+    )
+    kind = forms.ChoiceField(label=_("They answer with"), choices=questions.Kind.choices)
+    options = LinesField(
+        label=_("Options, one on each line"), required=False, widget=forms.Textarea({"rows": 3})
+    )
+
+    def question(self) -> questions.Question | None:
+        """None for a row that was emptied."""
+        row = self.cleaned_data
+        return row | {"options": row["options"].splitlines()} if row.get("label") else None
+
+
+QuestionFormSet = forms.formset_factory(QuestionForm, extra=0, max_num=50, absolute_max=50)
+
+
 class ListForm(forms.Form):
     file = forms.FileField(
         label=_("Your list, as Excel or CSV"),
@@ -53,7 +78,7 @@ class ListForm(forms.Form):
 
 
 class MessageForm(forms.Form):
-    share_message = LinesField(
+    message = LinesField(
         label=_("WhatsApp message"),
         help_text=_(
             "{guest} becomes the household, {passes} its passes, {name} the event, and {date} and "

@@ -1,26 +1,34 @@
 """Adding a list to an event. A household that is already there is updated, never doubled."""
 
-from collections import defaultdict, deque
-from dataclasses import dataclass
-from typing import IO, Literal
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import IO, Any, Literal
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from apps.core.text import fold_in_place
-from apps.invitations.guests.households import check_room
+from apps.core.text import fold
+from apps.invitations.guests.households import IMPORTED_FIELDS, check_room
+from apps.invitations.guests.matching import same_households, similar_households
 from apps.invitations.guests.phones import region_of
-from apps.invitations.guests.reading import Entry, GuestList, Problem, read_guest_list
+from apps.invitations.guests.reading import Choices, GuestList, read_guest_list
+from apps.invitations.guests.rows import ListRow, Problem
 from apps.invitations.models import Event, Household
-from apps.invitations.studio.versions import hold
+from apps.invitations.studio.versions import lock_event
 
-_ANY = "*"
+UPDATE, ADD = DECISIONS = ("update", "add")
 
 
-@dataclass(frozen=True)
+@dataclass
 class Line:
+    row: ListRow
     household: Household  # as it is, or would be, after the import
-    outcome: Literal["new", "updated", "unchanged"]
+    outcome: Literal["new", "updated", "unchanged"] = "new"
+    changes: list[tuple[Any, Any]] = field(default_factory=list)  # old and new values
+    kept: list[tuple[Any, Any]] = field(default_factory=list)  # the host's value and the list's
+    resembles: dict[str, Any] | None = None
+    decision: str = ""
+    is_touched: bool = False  # if only in `imported`
 
 
 @dataclass(frozen=True)
@@ -36,88 +44,89 @@ class Plan:
         return {outcome: len(self.having(outcome)) for outcome in ("new", "updated", "unchanged")}
 
 
-def read_for(event: Event, file: IO[bytes]) -> GuestList:
-    return read_guest_list(file, region_of(event))
+def read_for(event: Event, file: IO[bytes], choices: Choices) -> GuestList:
+    return read_guest_list(file, region_of(event), choices)
 
 
-def plan_import(event: Event, guests: GuestList) -> Plan:
+def plan_import(event: Event, guests: GuestList, decisions: Mapping[str, str]) -> Plan:
     """What importing would do. It stores nothing."""
-    known = list(event.households.order_by("pk"))
-    names = {fold_in_place(household.name) for household in known}
-    matches = _matches(guests.households, known)
-    lines, problems = [], list(guests.row_problems)
-    # With the name, since the numbers of rows repeat from sheet to sheet.
-    doubtful = {(each["row"], each["name"]) for each in problems if each["field"] == "passes"}
-    for index, (row, entry) in enumerate(zip(guests.rows, guests.households, strict=True)):
-        household, name = matches.get(index), entry["name"]
-        if household is None and fold_in_place(name) in names:
-            detail = _("A guest of this name is already listed, with other details. Both are kept.")
-            problems.append(Problem(row=row, name=name, field="name", detail=detail))
-        passes = entry["passes"]
-        if household and ((row, name) in doubtful or not guests.has_passes):
-            passes = household.passes
-        if household and passes < (household.attending or 0):
-            detail = _(
-                "They have confirmed more people than this, so their passes stay as they are."
-            )
-            problems.append(Problem(row=row, name=name, field="passes", detail=detail))
-            passes = household.passes
-        lines.append(_line(household or Household(event=event, name=name), entry, passes))
+    known, entries = list(event.households.order_by("pk")), guests.households
+    matches = same_households(entries, known)
+    taken = {household.pk for household in matches.values()}
+    unmatched = {index: entry for index, entry in enumerate(entries) if index not in matches}
+    lines = [Line(row, Household(event=event)) for row in guests.guests]
+    problems = guests.row_problems
+    free = (household for household in known if household.pk not in taken)
+    for index, household, is_likely in similar_households(unmatched, free):
+        line = lines[index]
+        line.resembles = {
+            "id": household.pk,
+            "name": household.name,
+            "phone": household.phone,
+            "passes": household.passes,
+        }
+        line.decision = decisions.get(line.row.key) or (UPDATE if is_likely else ADD)
+        if line.decision == UPDATE:
+            matches[index] = household
+        if line.row.key not in decisions:
+            problems.append(_problem(line.row, "name", _assumed(line.decision, household)))
+    for index, line in enumerate(lines):
+        line.household = matches.get(index, line.household)
+        problems += _merge(line)
     plan = Plan(lines, sorted(problems, key=lambda problem: problem["row"]))
     check_room(len(known) + plan.counts["new"])
     return plan
 
 
 @transaction.atomic
-def import_guests(event: Event, guests: GuestList) -> Plan:
-    event = hold(event.pk)
+def import_guests(event: Event, guests: GuestList, decisions: Mapping[str, str]) -> Plan:
+    guests.check()
+    event = lock_event(event.pk)
     list(event.households.select_for_update().values_list("pk"))  # no answer may slip in between
-    plan = plan_import(event, guests)
+    plan = plan_import(event, guests, decisions)
+    touched = [line.household for line in plan.lines if line.is_touched]
     Household.objects.bulk_create(plan.having("new"), batch_size=500)
-    Household.objects.bulk_update(plan.having("updated"), ["passes", "phone", "email"], 200)
+    Household.objects.bulk_update(touched, [*IMPORTED_FIELDS, "imported"], 200)
     return plan
 
 
-def _line(household: Household, entry: Entry, passes: int) -> Line:
-    """An empty cell never erases a phone or an email that the host added by hand."""
-    before = (household.passes, household.phone, household.email)
-    after = (passes, entry["phone"] or household.phone, entry["email"] or household.email)
-    household.passes, household.phone, household.email = after
-    if household.pk is None:
-        return Line(household, "new")
-    return Line(household, "unchanged" if before == after else "updated")
+def _merge(line: Line) -> list[Problem]:
+    """Only what has changed in the list since its last import replaces a household's value."""
+    row, household, problems = line.row, line.household, []
+    listed: dict[str, Any] = {**row.entry, "table": row.table}
+    if household.pk and not row.has_passes:
+        del listed["passes"]
+    elif listed["passes"] < max(household.attending or 0, household.arrived):
+        detail = _("They have confirmed more people than this, so their passes stay as they are.")
+        problems.append(_problem(row, "passes", detail))
+        del listed["passes"]
+    listed = {
+        name: value for name, value in listed.items() if value
+    }  # an empty cell erases nothing
+    for name, value in listed.items():
+        current = getattr(household, name)
+        if fold(str(value)) == fold(str(current)):
+            continue
+        if fold(str(value)) == fold(str(household.imported.get(name))):
+            line.kept.append((current, value))
+        else:
+            line.changes.append((current, value))
+            setattr(household, name, value)
+    imported = household.imported | listed
+    if household.pk:
+        line.outcome = "updated" if line.changes else "unchanged"
+        line.is_touched = bool(line.changes) or imported != household.imported
+    household.imported = imported
+    return problems
 
 
-def _matches(entries: list[Entry], known: list[Household]) -> dict[int, Household]:
-    """The same name, and the closest contact details: two Garcías may be two families."""
-    filed: dict[tuple[str, ...], deque[Household]] = defaultdict(deque)
-    for household in known:
-        name, phone, email = fold_in_place(household.name), household.phone, household.email.lower()
-        for contact in ((phone, email), (phone, _ANY), (_ANY, email), (_ANY, _ANY)):
-            filed[name, *contact].append(household)
-    searches = [_searches(entry) for entry in entries]
-    matches: dict[int, Household] = {}
-    taken = set()
-    for keys in zip(*searches, strict=True):
-        for index, key in enumerate(keys):
-            candidates = filed[key]
-            while index not in matches and candidates:
-                if (found := candidates.popleft()).pk not in taken:
-                    matches[index] = found
-                    taken.add(found.pk)
-    return matches
+def _assumed(decision: str, household: Household) -> str:
+    if decision == UPDATE:
+        detail = _("This resembles “%(name)s” on your list, and was taken to be them.")
+    else:
+        detail = _("This resembles “%(name)s” on your list, and was taken to be someone else.")
+    return detail % {"name": household.name}
 
 
-def _searches(entry: Entry) -> list[tuple[str, ...]]:
-    """Best first: both details agree; the phone does; the email does; neither disagrees."""
-    name, phone, email = (
-        fold_in_place(entry["name"]),
-        entry["phone"] or "",
-        (entry["email"] or "").lower(),
-    )
-    return [
-        (name, phone, email),
-        (name, phone, _ANY) if phone else (),
-        (name, _ANY, email) if email else (),
-        (name, "" if phone else _ANY, "" if email else _ANY),
-    ]
+def _problem(row: ListRow, column: str, detail: str) -> Problem:
+    return Problem(row=row.number, key=row.key, name=row.entry["name"], field=column, detail=detail)

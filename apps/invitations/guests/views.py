@@ -1,81 +1,57 @@
 """The host's guest list, and sending each household its link."""
 
-from dataclasses import asdict
-from typing import Any
-
+from django import forms
 from django.contrib import messages
-from django.core import signing
 from django.db.models import prefetch_related_objects
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
 from apps.core.address import only_on_this_computer
-from apps.core.errors import AppError
+from apps.core.errors import Conflict
 from apps.core.forms import errors_on, refuse_if_outdated
-from apps.core.limits import accepts_upload
-from apps.core.views import page_of
 from apps.invitations.access import own_event, tab
 from apps.invitations.events import editing
-from apps.invitations.guests import households, importing
+from apps.invitations.guests import households, questions
 from apps.invitations.guests.forms import (
     AnsweredHouseholdForm,
     HouseholdForm,
     ListForm,
     MessageForm,
+    QuestionFormSet,
 )
-from apps.invitations.guests.reading import GuestList
-from apps.invitations.guests.sheets import MAX_BYTES
+from apps.invitations.guests.paging import page_for
+from apps.invitations.guests.rsvp import takes_answers
 from apps.invitations.models import Event, Household
 from apps.invitations.public import files, sharing
-
-_PREVIEW_LASTS = 3600
-_PREVIEW_ROWS = 300
+from apps.invitations.studio.publishing import after_saving
 
 
 def guests(request: UserRequest, event_id: int) -> HttpResponse:
     event = own_event(request, event_id)
-    form = HouseholdForm(request.POST or None)
+    form, is_duplicate = HouseholdForm(request.POST or None), False
     if form.is_valid():
         with errors_on(form):
-            added = households.save_household(event, form.cleaned_data)
-            messages.success(request, _("%(name)s is on the list.") % {"name": added.name})
+            anyway = {"allow_duplicate": "anyway" in request.POST}
+            try:
+                added = households.save_household(event, form.cleaned_data | anyway)
+            except Conflict:
+                is_duplicate = True
+                raise
+            messages.success(request, _("Added: %(name)s.") % {"name": added.name})
             return redirect("invitations:guests", event.pk)
     news = households.last_news(event)
     if request.htmx and request.GET.get("seen") == news:  # the page asks every few seconds
         return HttpResponse(status=204)
-    answers = {"totals": households.totals(event), "rows": _rows(request, event), "seen": news}
+    answers = {"totals": households.totals(event), "page": page_for(request, event), "seen": news}
     if request.htmx:
         return render(request, "invitations/answers.html", {"event": event, **answers})
-    return tab(request, event, "guests", form=form, upload=ListForm(), **answers)
-
-
-@accepts_upload(MAX_BYTES)
-def import_list(request: UserRequest, event_id: int) -> HttpResponse:
-    """The preview carries the list, signed, so nothing is stored until the host agrees."""
-    event = own_event(request, event_id)
-    salt = f"guest list {event.pk}"
-    if "list" in request.POST:
-        try:
-            agreed = signing.loads(request.POST["list"], salt=salt, max_age=_PREVIEW_LASTS)
-        except signing.BadSignature:
-            raise AppError(
-                "preview_expired", _("This preview has expired. Upload the list again.")
-            ) from None
-        counts = importing.import_guests(event, GuestList(**agreed)).counts
-        messages.success(request, _("Households added: %(new)d. Updated: %(updated)d.") % counts)
-        return redirect("invitations:guests", event.pk)
-    form = ListForm(request.POST or None, request.FILES or None)
-    context: dict[str, Any] = {}
-    if form.is_valid():
-        with errors_on(form):
-            found = importing.read_for(event, form.cleaned_data["file"])
-            plan = importing.plan_import(event, found)
-            signed = signing.dumps(asdict(found), salt=salt, compress=True)
-            context = {"plan": plan, "lines": plan.lines[:_PREVIEW_ROWS], "signed": signed}
-    return tab(request, event, "import", form=form, **context)
+    return tab(
+        request, event, "guests", form=form, upload=ListForm(), is_duplicate=is_duplicate, **answers
+    )
 
 
 def export(request: UserRequest, event_id: int) -> HttpResponseBase:
@@ -98,32 +74,70 @@ def household(request: UserRequest, event_id: int, household_id: int) -> HttpRes
         with errors_on(form):
             households.save_household(found.event, form.changes(), found.pk)
             return redirect("invitations:guests", event_id)
-    shown = {"household": found, "whatsapp": sharing.whatsapp_link(found.event, found)}
+    shown: dict[str, object] = {
+        "household": found,
+        "whatsapp": sharing.whatsapp_link(found.event, found),
+    }
+    shown["answers"] = questions.answers_of(found.event, found) if found.attending else []
     return tab(request, found.event, "household", form=form, seen=seen, **shown)
 
 
 @require_POST
 def sent(request: UserRequest, event_id: int, household_id: int) -> HttpResponse:
-    households.mark_sent(_own_household(request, event_id, household_id))
+    households.mark_sent(_own_household(request, event_id, household_id), "reminder" in request.GET)
     return HttpResponse(status=204)
 
 
 def share(request: UserRequest, event_id: int) -> HttpResponse:
-    event = own_event(request, event_id)
-    form = MessageForm(
-        request.POST or None, initial={"share_message": sharing.message_pattern(event)}
+    event, is_reminder = own_event(request, event_id), "reminder" in request.GET
+    field, built_in = (
+        sharing.message_field(is_reminder),
+        sharing.built_in_message(event, is_reminder),
     )
+    form = MessageForm(request.POST or None, initial={"message": getattr(event, field) or built_in})
     if form.is_valid():
         with errors_on(form):
             if form.has_changed():
-                editing.update_event(event, form.cleaned_data)
-            return redirect("invitations:share", event.pk)
-    prefetch_related_objects([event], "places")
-    page = _rows(request, event)
-    links = [(row, sharing.whatsapp_link(event, row)) for row in page]
-    return tab(
-        request, event, "share", form=form, rows=page, links=links, loopback=only_on_this_computer()
+                editing.update_event(event, {field: form.cleaned_data["message"]})
+            return after_saving(request, event, request.get_full_path())
+    prefetch_related_objects([event], "moments")
+    page = page_for(request, event, "waiting" if is_reminder else "")
+    context = {
+        "links": [(h, sharing.whatsapp_link(event, h, is_reminder)) for h in page.households],
+        "is_reminder": is_reminder,
+        "takes_answers": takes_answers(event),
+        "loopback": only_on_this_computer(),
+    }
+    return tab(request, event, "share", form=form, page=page, **context)
+
+
+def own_questions(request: UserRequest, event_id: int) -> HttpResponse:
+    event = own_event(request, event_id)
+    stored = [q | {"options": "\n".join(q["options"])} for q in event.questions]
+    form = forms.Form(request.POST or None)  # only to carry a refusal
+    rows = QuestionFormSet(
+        request.POST or None, initial=None if request.POST else stored, prefix="questions"
     )
+    seen = refuse_if_outdated(form, stored)
+    if form.is_valid() and rows.is_valid():
+        with errors_on(form):
+            asked = list(filter(None, (row.question() for row in rows)))
+            editing.update_event(event, {"questions": asked})
+            messages.success(request, _("Saved. Guests are asked these questions from now on."))
+            return after_saving(request, event, request.path)
+    context = {"totals": questions.totals(event), "ideas": _question_ideas(event)}
+    return tab(request, event, "questions", form=form, rows=rows, seen=seen, **context)
+
+
+def _question_ideas(event: Event) -> list[dict[str, str]]:
+    """In the guests' language."""
+    with translation.override(event.language):
+        meals = "\n".join([_("Meat"), _("Fish"), _("Vegetarian")])
+        return [
+            {"label": _("Choice of meal"), "kind": questions.Kind.PER_PERSON, "options": meals},
+            {"label": _("Any allergies?"), "kind": questions.Kind.TEXT, "options": ""},
+            {"label": _("Names of those coming"), "kind": questions.Kind.TEXT, "options": ""},
+        ]
 
 
 def file(request: UserRequest, event_id: int, name: str, household_id: int = 0) -> HttpResponse:
@@ -134,10 +148,3 @@ def file(request: UserRequest, event_id: int, name: str, household_id: int = 0) 
 
 def _own_household(request: UserRequest, event_id: int, household_id: int) -> Household:
     return get_object_or_404(own_event(request, event_id).households, pk=household_id)
-
-
-def _rows(request: UserRequest, event: Event) -> Any:
-    query = request.GET
-    return page_of(
-        request, households.households_of(event, query.get("show", ""), query.get("q", "")), 50
-    )

@@ -12,10 +12,12 @@ from django.core.cache import cache
 from django.template.loader import render_to_string
 
 from apps.invitations.models import Event, Household
+from apps.invitations.placeholders import all_facts, fill
 from apps.invitations.public.masthead import masthead
 from apps.invitations.public.sharing import qr_code
 from apps.invitations.schema import Invitation, theme_in
 from apps.invitations.theme import fonts_of, inks_of
+from apps.invitations.voice import voice_of
 from apps.vision.fonts import PRINT_FONTS
 
 _LAYOUT = Path(__file__).parent / "card.typ"
@@ -25,7 +27,6 @@ _ART = {
     "modern": ("cutouts",),
     "festive": ("banner", "garland", "confetti"),
 }
-_MAX_PLACES = 3
 _PREVIEW_KEPT = 600
 
 
@@ -76,11 +77,19 @@ def _data(event: Event, invitation: Invitation, household: Household | None) -> 
         },
         "title": _printable(event.name),
         "guest": _printable(head["guest"]),
+        "table": _printable(head["table"]),
         "subtitle": _printable(sections["hero"]["subtitle"]),
         "date": date[0].upper() + date[1:],
         "time": invitation["event"]["time"],
-        "places": [_place(place) for place in sections["location"]["items"][:_MAX_PLACES]],
+        "places": [_place(place) for place in sections["location"]["items"]],
+        "notes": [_printable(note) for note in _notes(event)],
     }
+
+
+def _notes(event: Event) -> list[str]:
+    words = voice_of(event).words
+    notes = [f"{words['dress_code']}: {event.dress_code}"] if event.dress_code else []
+    return notes + ([fill(words["rsvp_by"], all_facts(event))] if event.rsvp_deadline else [])
 
 
 def _place(place: dict[str, str]) -> dict[str, str]:

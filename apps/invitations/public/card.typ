@@ -43,14 +43,18 @@
   if measure(line).width <= area.width { line } else [#d.date \ #d.time]
 })
 #let places = if not wide and d.places.len() > 0 {
-  let across = if d.places.len() == 2 and d.template in ("classic", "festive") { 2 } else { 1 }
+  let across = if d.places.len() > 3 or (d.places.len() == 2 and d.template in ("classic", "festive")) { 2 } else { 1 }
   grid(columns: (1fr,) * across, gutter: 12pt, ..d.places.map(place => {
     if place.label != "" { caps(place.label, size: 0.68em); linebreak() }
     place.name
     if place.address != "" { linebreak(); text(size: 0.8em, fill: ink.soft, place.address) }
   }))
 }
-#let addressee = if d.guest != "" [#emph(d.guest) \ #caps(d.seats, size: 0.68em)]
+#let notes = if not wide and d.notes.len() > 0 { text(size: 0.85em, d.notes.join(linebreak())) }
+#let addressee = if d.guest != "" {
+  emph(d.guest)
+  for line in (d.seats, d.table).filter(line => line != "") { linebreak(); caps(line, size: 0.68em) }
+}
 #let code = if "qr" in d.art { link(d.link, art("qr", width: 58pt)) }
 #let reply = if code != none and addressee != none {
   grid(columns: 2, gutter: 9pt, align: left + horizon, code, box(width: 122pt, addressee))
@@ -68,7 +72,7 @@
   let crest = box(width: 62pt, { art("wreath", width: 62pt); place(center + horizon, text(13pt, fill: ink.heading, d.monogram)) })
   let (x, y) = if wide { (90pt, 34pt) } else { (52pt, 40pt) }
   fitted(x, y, W - 2 * x, H - 2 * y, center + horizon, pile(if wide { 14pt } else { 16pt },
-    crest, caps(d.occasion), title(if wide { 78pt } else { 52pt }), subtitle, art("flourish", width: 130pt), when, places, reply))
+    crest, caps(d.occasion), title(if wide { 78pt } else { 52pt }), subtitle, art("flourish", width: 130pt), when, places, notes, reply))
 }
 
 #let botanical() = {
@@ -81,7 +85,7 @@
   place(right + bottom, dx: 14pt, dy: 12pt, rotate(180deg, art("spray", width: if wide { 185pt } else { 150pt })))
   let area = if wide { (175pt, 88pt, 250pt, 186pt) } else { (72pt, 112pt, 216pt, 326pt) }
   fitted(..area, center + horizon, pile(13pt,
-    caps(d.occasion), title(if wide { 72pt } else { 58pt }), subtitle, if wide { d.date } else { when }, places, reply))
+    caps(d.occasion), title(if wide { 72pt } else { 58pt }), subtitle, if wide { d.date } else { when }, places, notes, reply))
 }
 
 #let modern() = {
@@ -98,7 +102,7 @@
     fitted(side, 190pt, 138pt, 108pt, left + bottom, text(fill: ink.on_band, d.subtitle))
     let date = grid(columns: 2, gutter: 9pt, align: horizon, display(d.day, 46pt), [#text(1.35em, d.month) \ #d.weekday, #d.time])
     fitted(side, poster + 20pt, 190pt, H - poster - 42pt, left + top, pile(14pt, date, places))
-    fitted(232pt, poster + 20pt, W - 232pt - side, H - poster - 42pt, right + top, pile(8pt, code, addressee))
+    fitted(232pt, poster + 20pt, W - 232pt - side, H - poster - 42pt, right + top, pile(8pt, code, addressee, notes))
   }
 }
 
@@ -112,7 +116,7 @@
   let ribbon = rotate(-2.5deg, box(fill: ink.band, inset: (x: 14pt, y: 6pt), caps(d.occasion, fill: ink.on_band)))
   let x = if wide { 70pt } else { 50pt }
   fitted(x, 96pt, W - 2 * x, H - 130pt, center + horizon, pile(if wide { 12pt } else { 14pt },
-    ribbon, rotate(-2.5deg, title(if wide { 84pt } else { 64pt })), art("garland", width: 150pt), subtitle, when, places, reply))
+    ribbon, rotate(-2.5deg, title(if wide { 84pt } else { 64pt })), art("garland", width: 150pt), subtitle, when, places, notes, reply))
 }
 
 #(classic: classic, botanical: botanical, modern: modern, festive: festive).at(d.template)()

@@ -10,7 +10,7 @@ from apps.core.downloads import download, file_name
 from apps.invitations.models import Event, Household
 from apps.invitations.public.card import card_pdf, preview_image
 from apps.invitations.public.sharing import calendar_file, qr_code
-from apps.invitations.schema import Invitation, invitation_of, published_invitation
+from apps.invitations.schema import Invitation, as_published, invitation_of, published_invitation
 from apps.invitations.studio.versions import draft_of
 
 NAMES = ("card.pdf", "preview.jpg", "event.ics", "qr.png")
@@ -37,8 +37,11 @@ def shared_file(
 def hosts_file(name: str, event: Event, household: Household | None) -> HttpResponse:
     """Of what guests see; until it is published, of the draft."""
     if event.is_published:
+        event = as_published(event)
         return shared_file(name, event, published_invitation(event), household)
-    return shared_file(name, event, invitation_of(event, draft_of(event)), household)
+    return shared_file(
+        name, event, invitation_of(event, draft_of(event), for_guests=True), household
+    )
 
 
 def paths(prefix: str, view: Any) -> list[URLPattern]:

@@ -30,8 +30,15 @@ def masthead(event: Event, household: Household | None) -> dict[str, Any]:
         "fit": title_fit(event.name),
         "guest": household.name if household else "",
         "seats": voice.counted(household.passes, "one_pass", "passes") if household else "",
+        "table": _table(event, household),
         **{name: voice.day(start.date(), pattern) for name, pattern in parts.items()},
     }
+
+
+def _table(event: Event, household: Household | None) -> str:
+    """A number gets the word for a table before it. A name such as "Mesa de honor" does not."""
+    table = household.table if household else ""
+    return voice_of(event).words["table"].replace("{table}", table) if 0 < len(table) < 4 else table
 
 
 def title_fit(title: str) -> float:

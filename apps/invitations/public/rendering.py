@@ -3,14 +3,16 @@
 import base64
 import calendar
 import hashlib
+import json
 from dataclasses import dataclass
 from typing import Any
 
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.template.loader import render_to_string
 from django.templatetags.static import static
 from django.utils import translation
 
+from apps.invitations.guests import questions
 from apps.invitations.guests.rsvp import takes_answers, today_at
 from apps.invitations.models import Event, Household
 from apps.invitations.placeholders import all_facts, fill
@@ -42,6 +44,14 @@ class Sheet:
         return static(f"invitations/guest/{self.invitation['theme']['template']}.css")
 
     @property
+    def revision(self) -> str:
+        """Changes with what the link's preview shows, since chat apps cache it by address."""
+        shown = json.dumps(
+            [self.invitation["language"], self.invitation["event"], self.invitation["theme"]]
+        )
+        return hashlib.sha256(shown.encode()).hexdigest()[:12]
+
+    @property
     def theme_css(self) -> str:
         """Only validated colours and our own font files go into it."""
         theme = theme_in(self.invitation)
@@ -49,13 +59,14 @@ class Sheet:
             "ink": inks_of(theme),
             "fonts": fonts_of(theme),
             "fit": title_fit(self.event.name),
+            "photos": self.event.photos.all(),
         }
         with translation.override("en"):  # or German would write 1,25 for a size
             return render_to_string("invitations/guest/theme.css", context)
 
-    def body(self, **more: Any) -> str:
+    def body(self, typed: QueryDict | None = None, **more: Any) -> str:
         with translation.override(self.event.language):
-            return render_to_string("invitations/guest/body.html", self._context() | more)
+            return render_to_string("invitations/guest/body.html", self._context(typed) | more)
 
     def response(self, status: int = 200, **more: Any) -> HttpResponse:
         css = self.theme_css
@@ -73,7 +84,7 @@ class Sheet:
         page = render_to_string("invitations/guest/page.html", context)
         return HttpResponse(page, status=status, headers=headers)
 
-    def _context(self) -> dict[str, Any]:
+    def _context(self, typed: QueryDict | None) -> dict[str, Any]:
         hero, *sections = self.invitation["sections"]
         return {
             "sheet": self,
@@ -87,7 +98,7 @@ class Sheet:
             "words": voice_of(self.event).words,
             "countdown": _countdown(self.event),
             "month": _month(self.event),
-            "rsvp": _rsvp(self.event, self.household),
+            "rsvp": _rsvp(self.event, self.household, typed),
         }
 
 
@@ -117,14 +128,24 @@ def _month(event: Event) -> dict[str, Any]:
     }
 
 
-def _rsvp(event: Event, household: Household | None) -> dict[str, Any]:
+def _rsvp(event: Event, household: Household | None, typed: QueryDict | None) -> dict[str, Any]:
     voice = voice_of(event)
     passes, attending = (household.passes, household.attending) if household else (0, None)
-    options = [(n, voice.counted(n, "one_person", "people")) for n in range(passes, 0, -1)]
+    options = [(str(n), voice.counted(n, "one_person", "people")) for n in range(passes, 0, -1)]
     thanks = voice.counted(attending, "one_coming", "coming") if attending else ""
+    answers = household.answers if household else {}
+    form = {"chosen": str(attending), "message": household.message if household else ""}
+    if typed is not None:  # a refused answer is shown again as it was sent
+        answers = questions.answers_in(event, typed)
+        form = {"chosen": typed.get("attending", ""), "message": typed.get("message", "")}
     return {
+        **form,
+        "questions": questions.fields_for(event, answers),
+        "stands": ""
+        if attending is None
+        else voice.counted(attending, "still_coming", "still_coming"),
         "is_open": takes_answers(event),
         "by": fill(voice.words["rsvp_by"], all_facts(event)) if event.rsvp_deadline else "",
-        "options": [*options, (0, voice.words["cannot"])],
+        "options": [*options, ("0", voice.words["cannot"])],
         "thanks": voice.words["not_coming"] if attending == 0 else thanks,
     }

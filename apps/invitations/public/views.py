@@ -7,6 +7,7 @@ from typing import Any
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation import gettext as _
@@ -15,14 +16,13 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from apps.core.errors import AppError
 from apps.core.limits import check_rate
-from apps.core.views import plain_refusal
 from apps.invitations.events.photos import served
-from apps.invitations.guests import rsvp
+from apps.invitations.guests import door, questions, rsvp
 from apps.invitations.guests.forms import AnswerForm
 from apps.invitations.models import Event, Household, Photo
 from apps.invitations.public import files
 from apps.invitations.public.rendering import PRIVATE, Sheet
-from apps.invitations.schema import published_invitation
+from apps.invitations.schema import as_published, published_invitation
 
 CARDS_A_MINUTE = 30
 GuestView = Callable[..., HttpResponseBase]
@@ -35,20 +35,32 @@ def by_link(view: GuestView) -> GuestView:
     @wraps(view)
     def found(request: HttpRequest, code: str, **more: Any) -> HttpResponseBase:
         household = Household.objects.select_related("event").filter(code=code).first()
-        event = household.event if household else get_object_or_404(Event, code=code)
-        with translation.override(event.language):
+        event = household.event if household else Event.objects.filter(code=code).first()
+        event = event and as_published(event)
+        with translation.override(event.language if event else translation.get_language()):
             try:
-                if not event.is_published:
-                    detail = _("This invitation is not ready yet. Please open it again later.")
-                    raise AppError("not_published", detail, status=404)
-                response = view(request, event, household, **more)
+                response = view(request, _open_to_guests(event), household, **more)
             except AppError as error:
-                response = plain_refusal(error)
+                notice = render_to_string("invitations/guest/notice.html", {"error": error})
+                response = HttpResponse(notice, status=error.status)
         for name, value in PRIVATE.items():
             response[name] = value
         return response
 
     return found
+
+
+def _open_to_guests(event: Event | None) -> Event:
+    if event is None:
+        detail = _(
+            "This link no longer works. The hosts may have replaced it, or part of it is missing. "
+            "Look for a newer message from them, or ask them to send your link again."
+        )
+        raise AppError("not_found", detail, status=404)
+    if not event.is_published:
+        detail = _("This invitation is not ready yet. Please open it again later.")
+        raise AppError("not_published", detail, status=404)
+    return event
 
 
 # A forged request would need the secret link, and with no Referer the CSRF check cannot pass.
@@ -57,18 +69,23 @@ def by_link(view: GuestView) -> GuestView:
 @by_link
 def page(request: HttpRequest, event: Event, household: Household | None) -> HttpResponse:
     home = reverse("invitations:guest", args=[(household or event).code])
+    # The QR code is this same link, so the host's camera app lands here too.
+    is_host = household is not None and request.user.pk == event.owner_id
+    if is_host and request.method != "POST" and door.is_open(event) and not request.GET:
+        return redirect("invitations:check_in", (household or event).code)
     sheet = Sheet(event, published_invitation(event), home, household)
     if request.method != "POST" or household is None:
-        return sheet.response()
+        return sheet.response(is_host=is_host, is_today=door.is_open(event))
     form = AnswerForm(request.POST)
     try:
         if not form.is_valid():
             detail = _("Choose how many will come, and keep the message under 500 characters.")
             raise AppError("invalid", detail)
-        rsvp.answer(household, **form.cleaned_data)
+        answers = questions.answers_in(event, request.POST)
+        rsvp.answer(event, household, answers=answers, **form.cleaned_data)
     except AppError as error:
-        return sheet.response(error.status, error=error.detail, typed=request.POST.get("message"))
-    return redirect(f"{home}#rsvp")
+        return sheet.response(error.status, error=error.detail, typed=request.POST)
+    return redirect(f"{home}{'?view' * is_host}#rsvp")
 
 
 @require_safe

@@ -6,16 +6,33 @@ from django.utils.translation import gettext as _
 
 from apps.invitations.choices import Section, Source
 from apps.invitations.guests.households import households_of
+from apps.invitations.guests.rsvp import today_at
 from apps.invitations.models import Event
 from apps.invitations.public.rendering import has_content
 from apps.invitations.schema import invitation_of
 from apps.invitations.studio.versions import draft_of
 
 
+def warnings_for(event: Event) -> Iterator[str]:
+    """What is probably a mistake in the details. The host may publish all the same."""
+    today = today_at(event)
+    if event.local_start.date() < today:
+        yield _("The event's date has passed, so guests cannot answer.")
+    elif event.rsvp_deadline and event.rsvp_deadline < today:
+        yield _("The last day to answer has passed, so guests cannot answer.")
+    if not event.places:
+        yield _("The invitation names no place.")
+    if event.times_to_check:
+        yield _("This event's times may disagree. Check them under Details, and save.")
+
+
 def advice_for(event: Event) -> Iterator[tuple[str, str]]:
     """Sentences, each with the URL name of the tab where the host can act on it."""
-    if event.places.filter(address="", map_url="").exists():
+    if any(not (moment.address or moment.map_url) for moment in event.places):
         yield _("Add the address, so that guests get directions."), "invitations:details"
+    is_unlisted = any(moment.title and not moment.place_name for moment in event.moments.all())
+    if is_unlisted and Section.ITINERARY not in event.sections:
+        yield _("Switch the itinerary on, so that guests see every moment."), "invitations:details"
     for section in invitation_of(event, draft_of(event))["sections"]:
         name = section["type"]
         if name == Section.STORY and not event.story_notes:

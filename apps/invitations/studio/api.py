@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from apps.core.limits import accepts_upload
+from apps.invitations.claims.review import unconfirmed
 from apps.invitations.events.api import EventView
 from apps.invitations.events.serializers import EventSerializer
 from apps.invitations.models import Event, Version
@@ -16,6 +17,7 @@ from apps.invitations.placeholders import with_built_in
 from apps.invitations.schema import invitation_of
 from apps.invitations.sections import draft_sections, paths_of
 from apps.invitations.studio import generation, serializers, versions
+from apps.invitations.studio.advice import warnings_for
 from apps.invitations.studio.diff import compare
 from apps.jobs.api import accepted
 from apps.jobs.models import Job
@@ -25,6 +27,7 @@ from apps.vision.intake import MAX_BYTES
 
 def _shown(event: Event, version: Version) -> Response:
     texts, sections = with_built_in(event, version.texts), draft_sections(event)
+    suspects = unconfirmed(event, version, sections)
     return Response(
         {
             "version": version.number,
@@ -32,6 +35,9 @@ def _shown(event: Event, version: Version) -> Response:
             "locked": event.locked,
             "texts": {path: texts[path] for path in paths_of(sections)},
             "invitation": invitation_of(event, version, sections),
+            "unconfirmed": [suspect.phrase for suspect in suspects],
+            "suspects": serializers.SuspectSerializer(suspects, many=True).data,
+            "warnings": list(warnings_for(event)),
         }
     )
 
@@ -49,6 +55,9 @@ class Draft(EventView):
         version = versions.edit(event, changes["texts"], changes["theme"])
         if "locked" in changes:
             versions.set_locks(event, changes["locked"])
+        if changes["confirm"]:
+            versions.confirm_phrases(event, changes["confirm"])
+        event.refresh_from_db()
         return _shown(event, version)
 
 
@@ -85,11 +94,10 @@ class Publish(EventView):
     def post(self, request: Request, event_id: int) -> Response:
         """Show guests this version, or with none the draft."""
         event = self.get_object()
-        number = self.valid(serializers.PublishSerializer).get(
-            "version", versions.draft_of(event).number
-        )
-        versions.publish(event, get_object_or_404(event.versions, number=number))
-        return Response(EventSerializer(event).data)
+        body = self.valid(serializers.PublishSerializer)
+        number = body.get("version", versions.draft_of(event).number)
+        versions.publish(event, get_object_or_404(event.versions, number=number), body["confirm"])
+        return Response({**EventSerializer(event).data, "warnings": list(warnings_for(event))})
 
     def delete(self, request: Request, event_id: int) -> Response:
         versions.publish(self.get_object(), None)
@@ -107,6 +115,19 @@ class _Generation(EventView):
         body: dict[str, Any] = self.valid(self.get_serializer_class())
         event = get_object_or_404(self.get_queryset(), pk=body.pop("event_id"))
         return accepted(type(self).start(event, **body))
+
+
+@extend_schema(responses={202: AcceptedSerializer})
+class Describe(EventView):
+    """Propose an event's facts from a paragraph, each with the words that it came from."""
+
+    serializer_class = serializers.DescribeSerializer
+
+    def post(self, request: Request) -> Response:
+        body = self.valid(serializers.DescribeSerializer)
+        if "event_id" in body:
+            body["event"] = get_object_or_404(self.get_queryset(), pk=body.pop("event_id"))
+        return accepted(generation.describe(self.user, **body))
 
 
 class Generate(_Generation):

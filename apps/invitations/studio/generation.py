@@ -1,11 +1,13 @@
-"""Starting the three jobs. Whatever can be refused is refused here, before any quota is used."""
+"""Starting the jobs. Whatever can be refused is refused here, before any quota is used."""
 
 from contextlib import suppress
 from typing import IO, Any
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from apps.accounts.models import User
 from apps.core.errors import Conflict
 from apps.generations.actions import submit_action
 from apps.invitations.events.photos import unsaved_design
@@ -26,7 +28,32 @@ GENERATE, MODIFY, FROM_DESIGN = KINDS = (
     "invitations.modify",
     "invitations.from_design",
 )
+DESCRIBE = "invitations.describe"
 MAX_REQUEST_LENGTH = 4000
+MAX_DESCRIPTION_LENGTH = 2000
+
+
+@transaction.atomic
+def describe(
+    user: User,
+    description: str,
+    event: Event | None = None,
+    provider: str = AUTO,
+    fresh: bool = False,
+) -> Job:
+    """Propose facts for a new event, or for this one. The job's page asks the host to confirm."""
+    payload = {"event_id": event and event.pk, "request": description, "fresh": fresh}
+    subject = event.name if event else description
+    job = submit_action(user, DESCRIBE, payload, provider=provider, subject=subject)
+    job.url = reverse("invitations:understood", args=[job.pk])
+    job.save(update_fields=["url"])
+    return job
+
+
+def has_model(user: User) -> bool:
+    with suppress(NoProvider):
+        return bool(routes_for(user))
+    return False
 
 
 def generate(event: Event, prompt: str, provider: str = AUTO, fresh: bool = False) -> Job:
@@ -61,10 +88,16 @@ def generate_from_design(
     }
     url = event.get_absolute_url()
     if not routes:
-        return submit(event.owner, FROM_DESIGN, payload, url=url)
+        return submit(event.owner, FROM_DESIGN, payload, url=url, subject=event.name)
     with transaction.atomic():
         job = submit_action(
-            event.owner, FROM_DESIGN, payload, provider=provider, routes=routes, url=url
+            event.owner,
+            FROM_DESIGN,
+            payload,
+            provider=provider,
+            routes=routes,
+            url=url,
+            subject=event.name,
         )
         if photo:  # only now, so that a refusal leaves no file behind
             photo.save()
@@ -93,5 +126,10 @@ def _submit(event: Event, kind: str, payload: dict[str, Any], provider: str) -> 
     check_unlocked(event)
     payload = {"event_id": event.pk, **payload}
     return submit_action(
-        event.owner, kind, payload, provider=provider, url=event.get_absolute_url()
+        event.owner,
+        kind,
+        payload,
+        provider=provider,
+        url=event.get_absolute_url(),
+        subject=event.name,
     )

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from apps.invitations import models
 from apps.invitations.choices import FontPair, Section, Template
-from apps.invitations.studio.generation import MAX_REQUEST_LENGTH
+from apps.invitations.studio.generation import MAX_DESCRIPTION_LENGTH, MAX_REQUEST_LENGTH
 from apps.invitations.theme import COLOUR
 from apps.vision.cascade import AUTO
 
@@ -28,6 +28,16 @@ class EditSerializer(serializers.Serializer[Any]):
     texts = serializers.DictField(child=serializers.CharField(allow_blank=True), default=dict)
     theme = ThemeSerializer(default=dict)
     locked = sections_field()
+    confirm = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="Suspect phrases that are right."
+    )
+
+
+class SuspectSerializer(serializers.Serializer[Any]):
+    path = serializers.CharField()
+    phrase = serializers.CharField()
+    reason = serializers.ChoiceField(["invented", "outdated", "language"])
+    suggestion = serializers.CharField()
 
 
 class VersionSerializer(serializers.ModelSerializer[models.Version]):
@@ -51,6 +61,9 @@ class DraftSerializer(serializers.Serializer[Any]):
     locked = sections_field()
     texts = serializers.DictField(child=serializers.CharField())
     invitation = serializers.DictField()
+    unconfirmed = serializers.ListField(child=serializers.CharField())
+    suspects = SuspectSerializer(many=True)
+    warnings = serializers.ListField(child=serializers.CharField())
 
 
 class DifferenceSerializer(serializers.Serializer[Any]):
@@ -66,6 +79,7 @@ class ComparisonSerializer(serializers.Serializer[Any]):
 
 class PublishSerializer(serializers.Serializer[Any]):
     version = serializers.IntegerField(required=False, min_value=0)
+    confirm = serializers.BooleanField(default=False, help_text="Every suspect phrase is right.")
 
 
 class _JobSerializer(serializers.Serializer[Any]):
@@ -78,6 +92,11 @@ class _JobSerializer(serializers.Serializer[Any]):
         if type(data) is dict:  # a form has no null
             data = {name: value for name, value in data.items() if value is not None}
         return super().to_internal_value(data)
+
+
+class DescribeSerializer(_JobSerializer):
+    event_id = serializers.IntegerField(required=False)
+    description = serializers.CharField(max_length=MAX_DESCRIPTION_LENGTH)
 
 
 class GenerateSerializer(_JobSerializer):

@@ -1,17 +1,20 @@
 """Saving, restoring and publishing an invitation's versions."""
 
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.core.errors import AppError
+from apps.core.errors import AppError, Conflict
 from apps.core.quoting import storable
 from apps.invitations.choices import Section, Source
+from apps.invitations.claims import review
 from apps.invitations.models import Event, Version
-from apps.invitations.placeholders import check_placeholders, with_built_in
+from apps.invitations.placeholders import NAMES, check_placeholders, with_built_in
 from apps.invitations.sections import (
     MAX_LENGTH,
     Texts,
@@ -35,13 +38,14 @@ class Proposal:
     reply: str = ""
     provider: str = ""
     model: str = ""
+    suspects: list[list[str]] = field(default_factory=list)
 
 
 def draft_of(event: Event) -> Version:
     return event.versions.latest("number")
 
 
-def hold(event_id: int) -> Event:
+def lock_event(event_id: int) -> Event:
     """The event, locked until the transaction ends, so that its writers take turns."""
     event = Event.objects.select_for_update().filter(pk=event_id).first()
     if event is None:
@@ -52,7 +56,7 @@ def hold(event_id: int) -> Event:
 @transaction.atomic
 def accept(event_id: int, proposal: Proposal) -> tuple[Version, list[str]]:
     """Save a job's work. What the host locked, or changed after asking, is kept, and returned."""
-    event = hold(event_id)
+    event = lock_event(event_id)
     later = event.versions.filter(asked_at__gt=proposal.asked_at).values_list("changed", flat=True)
     kept = {key for changed in later for key in changed} | set(paths_of(event.locked))
     if any(path.startswith(("faq.question", "faq.answer")) for path in kept):
@@ -61,16 +65,40 @@ def accept(event_id: int, proposal: Proposal) -> tuple[Version, list[str]]:
     texts = draft.texts | {p: text for p, text in proposal.texts.items() if p not in kept}
     theme = draft.theme | {key: value for key, value in proposal.theme.items() if key not in kept}
     record = {name: getattr(proposal, name) for name in ("request", "reply", "provider", "model")}
-    version = _save(draft, texts, theme, proposal.source, proposal.asked_at, **record)
-    return version, sorted(kept & (proposal.texts.keys() | proposal.theme.keys()))
+    unapplied = sorted(kept & (proposal.texts.keys() | proposal.theme.keys()))
+    if proposal.source == Source.MODIFIED:
+        record["reply"] = _true_reply(proposal.reply, texts != draft.texts, unapplied)
+    suspects = [*draft.suspects, *(each for each in proposal.suspects if each[0] not in kept)]
+    languages = draft.languages | dict.fromkeys(proposal.texts.keys() - kept, event.language)
+    record |= {"source": proposal.source, "asked_at": proposal.asked_at}
+    return _save(draft, texts, theme, suspects, languages, **record), unapplied
+
+
+def _true_reply(reply: str, has_changed: bool, unapplied: list[str]) -> str:
+    """The model's own account stands only if all that it proposed was applied."""
+    if unapplied:
+        detail = _("Left as it was, since you locked it or changed it meanwhile: %(sections)s.")
+        return detail % {"sections": section_labels(unapplied)}
+    if has_changed:
+        return reply
+    return _(
+        "Nothing was changed. Times, places and lists are changed under Details, colours under "
+        "Design, and a locked section under Words."
+    )
+
+
+def section_labels(paths: Iterable[str]) -> str:
+    named = {section_of(path) for path in paths}
+    return ", ".join(str(section.label) for section in Section if section in named)
 
 
 @transaction.atomic
 def edit(event: Event, texts: Texts, theme: Theme) -> Version:
     """Apply the host's own changes to the draft. Pass only what they changed."""
+    event = lock_event(event.pk)
     for path, text in texts.items():
-        check_text(path, text)
-    draft = draft_of(hold(event.pk))
+        check_text(event, path, text)
+    draft = draft_of(event)
     shown = with_built_in(event, draft.texts)
     texts = {path: text for path, text in texts.items() if text != shown[path]}
     if not texts and draft.theme | theme == draft.theme:
@@ -78,24 +106,38 @@ def edit(event: Event, texts: Texts, theme: Theme) -> Version:
     questions = paths_of([Section.FAQ])
     if not any((shown | texts)[path] for path in questions):  # hidden, whatever facts come later
         texts |= dict.fromkeys(questions, "")
-    return _save(draft, draft.texts | texts, draft.theme | theme, Source.EDITED, timezone.now())
+    # A former time that the host types anew is meant as it stands.
+    typed = [s for s in review.outdated(event, texts) if s.phrase not in shown[s.path]]
+    review.confirm(event, typed)
+    languages = draft.languages | dict.fromkeys(texts, event.language)
+    texts, theme = draft.texts | texts, draft.theme | theme
+    return _save(draft, texts, theme, draft.suspects, languages, source=Source.EDITED)
 
 
-def check_text(path: str, text: str) -> None:
+def check_text(event: Event, path: str, text: str) -> None:
     if path not in paths_of(Section.values):
         detail = _("There is no text called “%(path)s”. Use a path such as hero.subtitle.")
         raise AppError("unknown_text", detail % {"path": storable(path[:60])})
     if len(text) > (longest := MAX_LENGTH[kind_of(path)]):
         detail = _("The text “%(path)s” is too long: the limit is %(count)d characters.")
         raise AppError("text_too_long", detail % {"path": path, "count": longest})
-    check_placeholders(text)
+    check_placeholders(text, NAMES, event.last_moment_number)
 
 
 @transaction.atomic
 def restore(old: Version) -> Version:
-    """Make an old version the draft again, as a new one, so that nothing is lost."""
-    draft = draft_of(hold(old.event_id))
-    return _save(draft, old.texts, old.theme, Source.RESTORED, timezone.now())
+    """Make an old version the draft again, as a new one. Locked sections stay as they are."""
+    event = lock_event(old.event_id)
+    draft, locked = draft_of(event), paths_of(event.locked)
+
+    def merged(restored: Texts, current: Texts) -> Texts:
+        kept = {path: current[path] for path in locked if path in current}
+        return {path: value for path, value in restored.items() if path not in locked} | kept
+
+    suspects = [each for each in old.suspects if each[0] not in locked]
+    suspects += [each for each in draft.suspects if each[0] in locked]
+    texts, languages = merged(old.texts, draft.texts), merged(old.languages, draft.languages)
+    return _save(draft, texts, old.theme, suspects, languages, source=Source.RESTORED)
 
 
 def set_locks(event: Event, sections: list[str]) -> None:
@@ -103,13 +145,30 @@ def set_locks(event: Event, sections: list[str]) -> None:
     Event.objects.filter(pk=event.pk).update(locked=event.locked)
 
 
-def publish(event: Event, version: Version | None) -> None:
+@transaction.atomic
+def confirm_phrases(event: Event, phrases: Collection[str], path: str = "") -> None:
+    """Take these suspect phrases of the draft as right: in one text, or wherever they stand."""
+    event = lock_event(event.pk)
+    suspects = review.unconfirmed(event, draft_of(event))
+    review.confirm(event, [s for s in suspects if s.phrase in phrases and path in ("", s.path)])
+
+
+@transaction.atomic
+def publish(event: Event, version: Version | None, confirm: bool = False) -> None:
     """Show this version to guests; with None, show them nothing."""
-    event.published_version = version.number if version else None
-    event.published_sections = draft_sections(event) if version else []
+    current = lock_event(event.pk)
+    if version and (suspects := review.unconfirmed(current, version)):
+        if not confirm:
+            detail = _("Confirm or change these phrases before you publish: %(phrases)s.")
+            phrases = ", ".join(f"“{suspect.phrase[:60]}”" for suspect in suspects[:5])
+            raise Conflict("unconfirmed", detail % {"phrases": phrases})
+        review.confirm(current, suspects)
     Event.objects.filter(pk=event.pk).update(
-        published_version=event.published_version, published_sections=event.published_sections
+        published_version=version.number if version else None,
+        published_sections=draft_sections(current) if version else [],
+        published_language="",
     )
+    event.refresh_from_db()
 
 
 def built_in_sections(version: Version, sections: list[str]) -> list[str]:
@@ -118,7 +177,12 @@ def built_in_sections(version: Version, sections: list[str]) -> list[str]:
 
 
 def _save(
-    draft: Version, texts: Texts, theme: Theme, source: Source, asked_at: datetime, **record: str
+    draft: Version,
+    texts: Texts,
+    theme: Theme,
+    suspects: list[list[str]],
+    languages: dict[str, str],
+    **record: Any,
 ) -> Version:
     before, after = draft.texts | draft.theme, texts | theme
     return Version.objects.create(
@@ -127,7 +191,7 @@ def _save(
         texts=texts,
         theme=theme,
         changed=sorted(key for key in before | after if before.get(key) != after.get(key)),
-        source=source,
-        asked_at=asked_at,
-        **record,
+        suspects=[[path, phrase] for path, phrase in suspects if phrase in texts.get(path, "")],
+        languages=languages,
+        **{"asked_at": timezone.now(), **record},
     )

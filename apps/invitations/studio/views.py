@@ -1,6 +1,5 @@
 """Writing, designing and publishing an invitation."""
 
-from contextlib import suppress
 from typing import IO, Any
 
 from django.contrib import messages
@@ -20,7 +19,7 @@ from apps.invitations.public.rendering import Sheet
 from apps.invitations.schema import invitation_of
 from apps.invitations.sections import draft_sections
 from apps.invitations.studio import generation, versions
-from apps.invitations.studio.advice import advice_for
+from apps.invitations.studio.advice import advice_for, warnings_for
 from apps.invitations.studio.diff import compare
 from apps.invitations.studio.forms import (
     ChangeForm,
@@ -29,11 +28,10 @@ from apps.invitations.studio.forms import (
     WordsForm,
     WriteForm,
 )
+from apps.invitations.studio.publishing import after_saving
 from apps.invitations.theme import PALETTES, theme_from
 from apps.invitations.voice import voice_of
 from apps.jobs.models import UNFINISHED, Job
-from apps.providers.errors import NoProvider
-from apps.providers.routes import routes_for
 from apps.vision.analysis import analyse_file
 from apps.vision.intake import MAX_BYTES
 
@@ -46,6 +44,7 @@ def studio(request: UserRequest, event_id: int) -> HttpResponse:
     jobs = Job.objects.of(request.user).filter(url=event.get_absolute_url())
     job = jobs.filter(kind__in=generation.KINDS).order_by("pk").last()
     asked = list(event.versions.exclude(model="").order_by("-number")[:_EXCHANGES_SHOWN])[::-1]
+    exchanges = [(version, versions.section_labels(version.changed)) for version in asked]
     write, change = _request_forms(request, event, job)
     if change.is_valid():
         with errors_on(change):
@@ -57,8 +56,16 @@ def studio(request: UserRequest, event_id: int) -> HttpResponse:
             _write(event, fresh=bool(asked), **write.cleaned_data)
             return redirect(event)
     forms = {"write": write, "change": change, "picture": PictureForm(auto_id="picture_%s")}
-    state = {"asked": asked, "job": job, "has_model": _has_model(request)}
-    return tab(request, event, "studio", advice=advice_for(event), **forms, **state)
+    state = {"asked": exchanges, "job": job, "has_model": generation.has_model(request.user)}
+    return tab(
+        request,
+        event,
+        "studio",
+        advice=advice_for(event),
+        warnings=warnings_for(event),
+        **forms,
+        **state,
+    )
 
 
 def _request_forms(
@@ -96,9 +103,12 @@ def words(request: UserRequest, event_id: int) -> HttpResponse:
             unseen = set(event.locked) - set(draft_sections(event))  # these have no checkbox
             versions.set_locks(event, [*form.cleaned_data["locked"], *unseen])
             return _saved(request, event)
-    return tab(request, event, "words", form=form, base=base, seen=seen)
+    return tab(
+        request, event, "words", form=form, base=base, seen=seen, moments=event.moments.all()
+    )
 
 
+@accepts_upload(MAX_BYTES)
 def design(request: UserRequest, event_id: int) -> HttpResponse:
     event = own_event(request, event_id)
     base = version_named(event, request.POST.get("base"))
@@ -106,7 +116,7 @@ def design(request: UserRequest, event_id: int) -> HttpResponse:
     if form.is_valid():
         versions.edit(event, {}, form.changes())
         return _saved(request, event)
-    picture = PictureForm(auto_id="picture_%s")
+    picture = PictureForm(auto_id="picture_%s", use_required_attribute=False)
     return tab(request, event, "design", form=form, base=base, picture=picture, palettes=PALETTES)
 
 
@@ -116,9 +126,15 @@ def colours(request: UserRequest, event_id: int) -> HttpResponse:
     """Measured in this process: no model, no quota, and the photo is not kept."""
     event = own_event(request, event_id)
     form = PictureForm(request.POST, request.FILES)
+    design = DesignForm(request.POST, event, version_named(event, request.POST.get("base")))
+    chosen = design.changes() if design.is_valid() else {}
+    versions.edit(event, {}, chosen)  # first, so that a refused photo loses nothing
     if form.is_valid():
-        versions.edit(event, {}, theme_from(analyse_file(form.cleaned_data["file"])))
+        lettering = {name: value for name, value in chosen.items() if name == "font_pair"}
+        versions.edit(event, {}, theme_from(analyse_file(form.cleaned_data["file"])) | lettering)
         messages.success(request, _("The invitation now has your photo's colours."))
+    else:
+        messages.error(request, _("Choose a photo first."))
     return redirect("invitations:design", event.pk)
 
 
@@ -150,8 +166,13 @@ def version(request: UserRequest, event_id: int, number: int) -> HttpResponse:
     event = own_event(request, event_id)
     shown = get_object_or_404(event.versions, number=number)
     if request.method == "POST":
-        versions.restore(shown)
+        restored = versions.restore(shown)
         messages.success(request, _("That version is your draft again."))
+        if kept := [
+            p for p in restored.texts | shown.texts if restored.texts.get(p) != shown.texts.get(p)
+        ]:
+            detail = _("Left as it was, since it is locked: %(sections)s.")
+            messages.warning(request, detail % {"sections": versions.section_labels(kept)})
         return redirect(event)
     other = version_named(event, request.GET.get("with") or str(max(number - 1, 0)))
     old, new = sorted((other, shown), key=lambda version: version.number)
@@ -159,24 +180,6 @@ def version(request: UserRequest, event_id: int, number: int) -> HttpResponse:
     return tab(request, event, "version", shown=shown, other=other, **context)
 
 
-@require_POST
-def publish(request: UserRequest, event_id: int) -> HttpResponse:
-    event = own_event(request, event_id)
-    if "withdraw" in request.POST:
-        versions.publish(event, None)
-        messages.success(request, _("Guests can no longer open the invitation."))
-        return redirect(event)
-    versions.publish(event, version_named(event, request.POST.get("version")))
-    messages.success(request, _("Published. Every guest's link shows this version."))
-    return redirect("invitations:share", event.pk)
-
-
 def _saved(request: UserRequest, event: Event) -> HttpResponse:
     messages.success(request, _("Saved to your draft."))
-    return redirect(event)
-
-
-def _has_model(request: UserRequest) -> bool:
-    with suppress(NoProvider):
-        return bool(routes_for(request.user))
-    return False
+    return after_saving(request, event)

@@ -53,7 +53,7 @@ texts:
   faq.question_1: Wann geht es los?
   faq.answer_1: Wir beginnen am {date} um {time}.
   faq.question_2: Wo findet es statt?
-  faq.answer_2: "Wir treffen uns hier: {venue}."
+  faq.answer_2: "Wir treffen uns hier: {places}."
   faq.question_3: Was ziehe ich an?
   faq.answer_3: "Der Dresscode lautet: {dress_code}."
   faq.question_4: Bis wann soll ich antworten?
@@ -106,3 +106,11 @@ words:
   personal_link: Zum Antworten [öffne|öffnen Sie] bitte den persönlichen Link der Gastgeber.
   scan: Scannen und Einladung ansehen
   sample_guest: Familie Beispiel
+  reminder: "Hallo {guest}! [Deine|Ihre] Antwort fehlt uns noch, und wir hätten [dich|Sie] gern dabei:\n\n*{name}*\n{date}, {time}\n\n[Antwortest du|Antworten Sie] uns hier?"
+  not_saved: "[Deine|Ihre] Antwort wurde nicht gespeichert."
+  still_coming: "Die frühere Antwort gilt weiter. Angemeldete Personen: {count}."
+  per_person: Wie viele Personen jeweils
+  too_many_chosen: Bei „{question}“ stehen mehr Personen, als kommen.
+  table: Tisch {table}
+  show_code: "[Zeig|Zeigen Sie] diesen Code am Eingang."
+  for_hosts: Zugang für Gastgeber

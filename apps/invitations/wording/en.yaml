@@ -53,7 +53,7 @@ texts:
   faq.question_1: When does it start?
   faq.answer_1: We begin at {time} on {date}.
   faq.question_2: Where is it?
-  faq.answer_2: We meet at {venue}.
+  faq.answer_2: We meet at {places}.
   faq.question_3: What should I wear?
   faq.answer_3: "The dress code is: {dress_code}."
   faq.question_4: When should I reply by?
@@ -106,3 +106,11 @@ words:
   personal_link: To reply, open the personal link that the hosts sent you.
   scan: Scan to see the invitation
   sample_guest: The Example family
+  reminder: "Hello, {guest}! We have not heard from you yet, and we would love to have you with us:\n\n*{name}*\n{date}, {time}\n\nWould you reply here?"
+  not_saved: Your reply was not saved.
+  still_coming: "Your earlier reply stands. People confirmed: {count}."
+  per_person: How many people for each
+  too_many_chosen: “{question}” has more people than are coming.
+  table: Table {table}
+  show_code: Show this code at the door.
+  for_hosts: Sign-in for hosts

@@ -53,7 +53,7 @@ texts:
   faq.question_1: ¿A qué hora comienza?
   faq.answer_1: Comenzamos a las {time}, el {date}.
   faq.question_2: ¿Dónde será?
-  faq.answer_2: Nos vemos en {venue}.
+  faq.answer_2: Nos vemos en {places}.
   faq.question_3: ¿Cómo debo vestir?
   faq.answer_3: "El código de vestimenta es: {dress_code}."
   faq.question_4: ¿Hasta cuándo puedo confirmar?
@@ -106,3 +106,11 @@ words:
   personal_link: Para confirmar, [abre|abra] el enlace personal que [te|le] enviaron los anfitriones.
   scan: "[Escanea|Escanee] para ver la invitación"
   sample_guest: Familia Ejemplo
+  reminder: "Hola, {guest}. Aún no tenemos [tu|su] respuesta y nos encantaría contar [contigo|con usted]:\n\n*{name}*\n{date}, {time}\n\n¿Nos [confirmas|confirma] aquí?"
+  not_saved: "[Tu|Su] respuesta no se guardó."
+  still_coming: "Sigue valiendo la respuesta anterior. Personas confirmadas: {count}."
+  per_person: Cuántas personas de cada opción
+  too_many_chosen: En «{question}» hay más personas de las que asistirán.
+  table: Mesa {table}
+  show_code: "[Muestra|Muestre] este código en la entrada."
+  for_hosts: Acceso para anfitriones

@@ -12,23 +12,27 @@ ROUTES = {
         "/events",
         "/events/new",
         "/api/events",
-        *under("/api/ai-generation", "/generate /generate-from-design /modify"),
+        *under("/api/ai-generation", "/describe /generate /generate-from-design /modify"),
     ],
     Access.OWNED: [
+        "/events/new/{description}",
+        "/events/check-in/{household_code}",
         *under(
             "/events/{event}",
             f"""~ /details /delete /photos /photos/{{photo}} /words /design /colours /preview
-            /versions /versions/{{number}} /publish /share /guests /guests/import /guests/export
-            {EVENT_FILES}""",
+            /versions /versions/{{number}} /publish /review /share /guests /guests/import
+            /guests/export /guests/questions /guests/tables /guests/door {EVENT_FILES}""",
         ),
         *under("/events/{event}/guests/{household}", f"~ /sent {EVENT_FILES}"),
         *under(
             "/api/events/{event}",
             f"""~ /invitation /publish /photos /photos/{{photo}} /versions
-            /guests /guests/import /guests/export /guests/totals {EVENT_FILES}""",
+            /guests /guests/import /guests/export /guests/totals /guests/answers {EVENT_FILES}""",
         ),
         *under("/api/events/{event}/versions/{number}", "~ /compare/{number} /restore"),
-        *under("/api/events/{event}/guests/{household}", f"~ /renew-link {EVENT_FILES}"),
+        *under(
+            "/api/events/{event}/guests/{household}", f"~ /renew-link /sent /check-in {EVENT_FILES}"
+        ),
     ],
 }
 
@@ -45,6 +49,7 @@ def build(world, ids):
         itinerary=[{"time": "17:00", "title": text}],
         sponsors=[{"role": text, "names": text}],
         hotels=[line],
+        questions=[{"label": text, "kind": "per_person", "options": [text, "B"]}],
         registries=[line],
         **dict.fromkeys(["name", "description", "story_notes", "faq_notes"], text),
         **dict.fromkeys(["dress_code", "share_message"], text),
@@ -56,7 +61,9 @@ def build(world, ids):
     world.make(f"{home}/publish")
     household = Event.objects.get(pk=event).households.get()
     world.owner.send("POST", f"/i/{household.code}", data={"attending": 1, "message": text})
+    described = world.make("/api/ai-generation/describe", event_id=event, description=text)
     return {
+        "description": described["job_id"],
         "event": event,
         "photo": photo,
         "household": household.pk,
