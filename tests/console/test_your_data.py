@@ -38,11 +38,8 @@ KEY = "sk-proj-my-own-secret-key"
 
 
 @pytest.fixture
-def material(user, project):
-    file = ContentFile(b"My own notes", "notes.txt")
-    return Material.objects.create(
-        owner=user, project=project, title="Notes", kind="txt", file=file
-    )
+def material(add_file):
+    return add_file("Notes.txt", "My own notes")
 
 
 @pytest.fixture

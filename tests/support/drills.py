@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from tests.fixtures.learning import events_of, eventually
-from tests.support.installation import RETRY_PAUSES
+from tests.support.installation import TIMEOUT
 
 FINDINGS = {"topic": "Fractions", "summary": "They added fractions."}
 LONG_AGO = "'2001-01-01 00:00:00'"
@@ -18,7 +18,7 @@ UNSETTLED = """
 
 
 def until(condition):
-    return eventually(condition, RETRY_PAUSES)
+    return eventually(condition, TIMEOUT)
 
 
 def first_words(response):

@@ -13,8 +13,8 @@ from pathlib import Path
 import psycopg
 
 CHECKOUT = (sys.executable, str(Path(__file__).parents[2] / "manage.py"))
-INHERITED = ("PATH", "LANG", "LC_ALL", "TMPDIR", "PYTHONPYCACHEPREFIX")
-RETRY_PAUSES = 240  # seconds; only a failing test waits this long
+INHERITED = ("PATH", "LANG", "LC_ALL", "TMPDIR", "PYTHONPYCACHEPREFIX", "OLLAMA_HOST")
+TIMEOUT = 240  # seconds; only a failing test waits this long
 
 
 class Process:
@@ -45,7 +45,7 @@ class Process:
 
     def says(self, pattern):
         """Wait for this in its output, and return the match."""
-        deadline = time.monotonic() + RETRY_PAUSES
+        deadline = time.monotonic() + TIMEOUT
         while True:
             may_yet = self.is_running and time.monotonic() < deadline
             if found := re.search(pattern, self.output):
@@ -57,7 +57,7 @@ class Process:
         self._popen.send_signal(signal.SIGTERM)
 
     def wait(self):
-        return self._popen.wait(RETRY_PAUSES)
+        return self._popen.wait(TIMEOUT)
 
     def stop(self):
         self.terminate()
@@ -98,7 +98,7 @@ class Installation:
 
     def attempt(self, *args, **environment):
         """Run a command to its end, whatever its exit status."""
-        options = {"capture_output": True, "text": True, "timeout": RETRY_PAUSES, "input": ""}
+        options = {"capture_output": True, "text": True, "timeout": TIMEOUT, "input": ""}
         return subprocess.run(self._command(args), **options, **self._options(environment))
 
     def run(self, *args, **environment):

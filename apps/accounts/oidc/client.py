@@ -76,6 +76,11 @@ def verified_claims(request: HttpRequest) -> dict[str, Any]:
         return dict(token["userinfo"])
 
 
+def refused() -> AppError:
+    detail = _("The sign-in with your school account was cancelled or refused. Try again.")
+    return AppError("oidc_refused", detail)
+
+
 @contextmanager
 def _refusals() -> Iterator[None]:
     from authlib.common.errors import AuthlibBaseError
@@ -84,8 +89,7 @@ def _refusals() -> Iterator[None]:
         yield
     except AuthlibBaseError as error:
         logger.warning("A school sign-in was not completed (%s).", type(error).__name__)
-        detail = _("The sign-in with your school account was cancelled or refused. Try again.")
-        raise AppError("oidc_refused", detail) from None
+        raise refused() from None
     except (OSError, ValueError) as error:
         logger.error("The OpenID provider failed (%s). Run: peldano doctor", type(error).__name__)
         detail = _("Your school's sign-in service could not be used. Try again in a moment.")

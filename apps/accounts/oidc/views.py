@@ -65,7 +65,9 @@ def disconnect(request: UserRequest) -> HttpResponse:
 def callback(request: HttpRequest) -> HttpResponse:
     pending = request.session.pop(PENDING, None)
     if not (client.oidc_is_on() and pending):
-        return redirect("/" if request.user.is_authenticated else "accounts:login")
+        return (
+            redirect("/") if request.user.is_authenticated else _refused(request, client.refused())
+        )
     try:
         claims = client.verified_claims(request)
         if request.user.is_authenticated and pending.get("connect") == request.user.pk:
