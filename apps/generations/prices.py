@@ -98,7 +98,8 @@ class Tariff:
 
 def tariff_for(route: Route) -> Tariff:
     override = staff_price(route.provider, route.model)
-    keyless = not route.api_key
+    # A plugin may pay by other means than a key, so only a server that needs none is free.
+    keyless = route.provider == "compatible" and not route.api_key
     return Tariff(route.provider, route.model, override, route.base_url, keyless, route.metered)
 
 

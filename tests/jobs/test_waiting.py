@@ -1,8 +1,12 @@
 """Jobs that wait: for a busy provider, and for their share of the worker."""
 
 from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
 
 import pytest
+from django.apps import apps
+from django.db import connection
 
 from apps.generations.actions import action_of, submit_action
 from apps.generations.call import Call
@@ -125,3 +129,12 @@ def test_a_job_in_parts_lets_its_owners_other_job_through(job, user, monkeypatch
     monkeypatch.setitem(KINDS, "part", Kind("Part", part))
     after(0)
     assert seen == ["completed"] * 5
+
+
+def test_an_upgrade_marks_the_jobs_that_had_ended_partial(after, provider):
+    provider.fails(status=400, times=2)
+    job = after(0)
+    Job.objects.update(missing_parts=0)
+    migration = import_module("apps.jobs.migrations.0003_count_missing_parts")
+    migration.count_missing_parts(apps, SimpleNamespace(connection=connection))
+    assert Job.objects.get(missing_parts=2) == job

@@ -13,7 +13,7 @@ from apps.providers.hooks import hookimpl
 from apps.providers.speech.files import PREFIX, folder_of
 from apps.providers.types import Finish, Result, Route
 
-MAX_TOKENS = 160  # a small model can repeat one word without end
+MAX_TOKENS = 400  # a small model can repeat one word without end
 
 _one_at_a_time = ThreadPoolExecutor(1, thread_name_prefix="whisper")
 
