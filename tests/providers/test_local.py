@@ -102,7 +102,7 @@ def test_its_port_is_closed_to_others(question, child):
 def test_what_it_cannot_read_is_not_an_outage(question):
     picture = replace(question, messages=(Message("user", "Look", (b"\xff\xd8",)),))
     long = replace(question, messages=(Message("user", "1 2 " * 5000),))
-    assert failure_of(picture).failure == Failure.BAD_REQUEST
+    assert failure_of(picture).failure == Failure.NO_PICTURES
     assert failure_of(long).failure == Failure.TOO_LONG
 
 

@@ -115,7 +115,7 @@ class Address(ProviderView):
 class ModelPrice(ProviderView):
     @extend_schema(parameters=SCOPED, request=PriceSerializer, responses=ProviderSerializer)
     def put(self, request: Request, name: str) -> Response:
-        pricing.require_staff(self.user)
+        editing.check_allowed(self.user, Source.SITE)
         route = connect.route_in(self.user, self.about, self.scope)
         pricing.set_price(self.user, route, **self.valid(PriceSerializer))
         return self.one(self.scope)

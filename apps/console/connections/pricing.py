@@ -2,13 +2,12 @@
 
 from decimal import Decimal
 
-from django.utils.translation import gettext as _
-
 from apps.accounts.models import User
-from apps.core.errors import Forbidden
 from apps.generations.models import Price
 from apps.generations.prices import tariff_for
+from apps.providers import editing
 from apps.providers.capabilities import capabilities_of
+from apps.providers.credentials import Source
 from apps.providers.types import Route
 
 
@@ -20,16 +19,7 @@ def needs_price(route: Route) -> bool:
     return price_source(route) == "estimate"
 
 
-def may_set_price(user: User) -> bool:
-    """A price holds for the whole site, and a low one would lift every budget."""
-    return user.is_staff or user.is_superuser
-
-
-def require_staff(user: User) -> None:
-    if not may_set_price(user):
-        raise Forbidden("permission_denied", _("Only the staff may set a price."))
-
-
 def set_price(user: User, route: Route, input: Decimal, output: Decimal) -> None:
-    require_staff(user)
+    """A price holds for the whole site, and a low one would lift every budget."""
+    editing.check_allowed(user, Source.SITE)
     Price.objects.update_or_create(model=route.model, defaults={"input": input, "output": output})

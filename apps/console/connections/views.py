@@ -83,7 +83,7 @@ def models(
     """`refused` is a form of the provider `name`, to show again with what was typed."""
     scope, local = _scope(request), _local(request)
     seen = overview(request.user, scope)
-    may_price = pricing.may_set_price(request.user)
+    may_price = request.user.is_superuser
     if refused:  # on a phone, it is far down the page
         next(iter(refused.fields.values())).widget.attrs["autofocus"] = True
 
@@ -150,7 +150,7 @@ def _say_it_works(request: UserRequest, route: Route) -> None:
 
 @require_POST
 def price(request: UserRequest, name: str) -> HttpResponse:
-    pricing.require_staff(request.user)
+    editing.check_allowed(request.user, Source.SITE)
     status = _status(request, name)
     form = PriceForm(status, request.POST)
     if not form.is_valid():

@@ -18,11 +18,10 @@ ROUTES = {
         *under("/api/jobs/{job}", "~ /cancel /retry"),
     ],
     Access.SUPERUSER: [
-        *under("/settings/models", "/local/download /{provider}/address"),
-        *under("/api/providers", "/local/download /{provider}/address"),
+        *under("/settings/models", "/local/download /{provider}/address /{provider}/price"),
+        *under("/api/providers", "/local/download /{provider}/address /{provider}/price"),
         "/api/providers/compatible/models",
     ],
-    Access.STAFF: ["/settings/models/{provider}/price", "/api/providers/{provider}/price"],
 }
 
 
