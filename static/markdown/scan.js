@@ -1,5 +1,5 @@
 // Finds code and formulas before Markdown is parsed, so that a "|", "-" or "*" inside one is never
-// taken for markup. apps/core/formulas.py has the same rules for the PDF.
+// taken for markup. apps/study/guide/formulas.py has the same rules for the PDF.
 
 const MAX_FORMULA_LENGTH = 4000;
 const OPENING = new RegExp(

@@ -67,6 +67,26 @@ def test_any_markdown_becomes_a_pdf(body):
     assert text_of(as_pdf("Title", "", "de", [("One", f"{body}\n\nThe end")])).count("The end") == 1
 
 
+def strokes_in(body):
+    page = pypdfium2.PdfDocument(as_pdf("Title", "", "en", [("One", body)]))[0]
+    return len(list(page.get_objects([pypdfium2.raw.FPDF_PAGEOBJ_PATH])))
+
+
+@pytest.mark.parametrize("command", ["overline", "underline", "cancel", "boxed"])
+def test_a_mark_on_a_number_is_printed(command):
+    assert strokes_in(rf"$0.\{command}{{142857}}$") == strokes_in("$0.142857$") + 1
+
+
+@pytest.mark.parametrize("shape", ["$@$", "$$@$$", r"$$\frac{@}{2}$$"])
+def test_a_long_formula_stays_on_the_page(shape):
+    body = shape.replace("@", "+".join(f"x_{{{n}}}" for n in range(60)))
+    page = pypdfium2.PdfDocument(as_pdf("Title", "", "en", [("One", body)]))[0]
+    text = page.get_textpage()
+    boxes = [text.get_charbox(at) for at in range(text.count_chars())]
+    assert "59" in text.get_text_range()
+    assert all(left > 50 and right < page.get_width() - 50 for left, _, right, _ in boxes)
+
+
 def test_the_notebook_source_has_the_materials_and_says_when_it_is_cut(
     api, project, make_card, add_file, monkeypatch
 ):

@@ -6,12 +6,12 @@ from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
-from apps.core import markdown
+from apps.study.guide.markup import as_html
 
 TEMPLATE = Path(__file__).with_name("guide.typ")
 _FONTS = ("fontpkg_fraunces", "fontpkg_source_sans_3")
 # Typst refuses deep recursion; anything nested further keeps its words and loses its shape.
-_DEEPEST = 16
+_MAX_DEPTH = 16
 _BLOCKS = {"body", "ul", "ol", "table", "thead", "tbody", "tr"}
 
 Tree = str | dict[str, Any]
@@ -37,7 +37,7 @@ def as_pdf(title: str, subtitle: str, lang: str, sections: Iterable[tuple[str, s
 def _parsed(text: str) -> Tree:
     from selectolax.lexbor import LexborHTMLParser
 
-    return _tree(LexborHTMLParser(markdown.render(text)).body, 0)
+    return _tree(LexborHTMLParser(as_html(text)).body, 0)
 
 
 def _tree(node: Any, depth: int) -> Tree:
@@ -46,8 +46,11 @@ def _tree(node: Any, depth: int) -> Tree:
         return text.strip("\n").replace("\n", " ")
     if node.tag == "pre":
         return {"tag": "pre", "children": [node.text().rstrip()], "attributes": {}}
-    if depth > _DEEPEST and node.tag not in _BLOCKS | {"mtr"}:
+    if depth > _MAX_DEPTH and node.tag not in _BLOCKS | {"mtr", "mtd"}:
         return node.text()
     children = [_tree(child, depth + 1) for child in node.iter(include_text=True)]
     kept = [child for child in children if child and not (node.tag in _BLOCKS and child == " ")]
-    return {"tag": node.tag, "children": kept, "attributes": node.attributes}
+    attributes = {name: value or "" for name, value in node.attributes.items()}
+    styles = (rule.partition(":") for rule in attributes.pop("style", "").split(";"))
+    attributes |= {name.strip(): value.strip() for name, _, value in styles if value}
+    return {"tag": node.tag, "children": kept, "attributes": attributes}
