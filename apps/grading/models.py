@@ -5,6 +5,11 @@ from django.utils.translation import pgettext_lazy
 from apps.projects.models import Project, Subtopic
 
 
+def as_typed(answer: str) -> str:
+    """Exactly what was typed, since indentation may matter. Only spaces is no answer."""
+    return answer.replace("\r\n", "\n") if answer.strip() else ""
+
+
 class Graded(models.Model):
     """A typed answer, with the question as it stood then."""
 
@@ -32,6 +37,10 @@ class Graded(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def is_undecided(self) -> bool:
+        return self.verdict == self.Verdict.UNSURE
 
     @property
     def can_appeal(self) -> bool:

@@ -84,8 +84,8 @@ def spread_of_sources(project: Project) -> list[str]:
     return [passage.text[:_EXCERPT] for passage in passages] + [fact(card) for card in cards]
 
 
-def sources_on(project: Project, titles: list[str]) -> list[str]:
-    passages = [passage for title in titles for passage in search(project, title, most=3)]
+def sources_on(project: Project, titles: list[str], most: int = 3) -> list[str]:
+    passages = [passage for title in titles for passage in search(project, title, most=most)]
     cards = project.cards.filter(status=Card.Status.ACTIVE, subtopic__title__in=titles)[:_CARDS]
     texts = dict.fromkeys(passage.text[:_EXCERPT] for passage in passages)
     return [*texts, *map(fact, cards)]

@@ -31,7 +31,7 @@ def record_review(review: Review) -> None:
         return
     attempt = _attempt(review, review.rating)
     attempt.origin, attempt.origin_id = Origin.REVIEW, review.card_id
-    attempt.delayed, attempt.aided = review.delayed, not (review.delayed or review.new_problem)
+    attempt.delayed, attempt.aided = review.delayed, not review.delayed
     attempt.created_at = review.created_at
     attempts.record(attempt)
 

@@ -43,6 +43,8 @@ form.addEventListener("input", ({ target }) => {
   remember();
   saveAfter(PAUSE);
 });
+// In the answer box Ctrl+Enter means "send", which must not hand in the whole test.
+form.addEventListener("submit", (event) => event.submitter || event.preventDefault());
 form.addEventListener("formdata", ({ formData }) => {
   for (const { name } of form.querySelectorAll("textarea")) if (!(name in unsaved)) formData.delete(name);
 });

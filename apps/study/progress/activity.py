@@ -6,12 +6,13 @@ from datetime import date, datetime, timedelta
 from itertools import pairwise
 from math import ceil
 
-from django.db.models import Count, Q, Sum
+from django.db.models import Count, Q, QuerySet, Sum
 
 from apps.accounts.models import User
 from apps.sessions.models import Turn
-from apps.study.models import Card, Review
+from apps.study.models import Card, PracticeTest, Review
 from apps.study.progress.methods import RECALLED
+from apps.study.reviews.answer import MAX_THINKING_SECONDS
 from apps.study.reviews.queue import now_for
 
 DAYS = 14
@@ -55,11 +56,33 @@ def past_days(user: User) -> list[PastDay]:
         spent=Sum("seconds"),
     )
     found = {day: numbers for day, *numbers in rows}
-    tutored, past = _seconds_with_tutor(user, now), []
+    other, past = _seconds_with_tutor(user, now) + _seconds_in_tests(user, now), []
     for day in days:
         reviews, delayed, recalled, seconds = found.get(day, (0, 0, 0, 0))
-        past.append(PastDay(day, reviews, delayed, recalled, ceil((seconds + tutored[day]) / 60)))
+        past.append(PastDay(day, reviews, delayed, recalled, ceil((seconds + other[day]) / 60)))
     return past
+
+
+def recent_tests(user: User) -> QuerySet[PracticeTest]:
+    """Those handed in on the days that `past_days` covers, the latest first."""
+    midnight = now_for(user).replace(hour=0, minute=0, second=0, microsecond=0)
+    tests = PracticeTest.objects.of(user).filter(submitted_at__gte=midnight - timedelta(DAYS - 1))
+    return tests.order_by("-pk")
+
+
+def graded_tests(user: User) -> QuerySet[PracticeTest]:
+    graded = recent_tests(user).exclude(graded_at=None)
+    return graded.select_related("project").prefetch_related("answers")
+
+
+def _seconds_in_tests(user: User, now: datetime) -> Counter[date]:
+    """From start to hand-in, but no longer than its typed answers would take as cards."""
+    tests = recent_tests(user).annotate(typed=Count("answers", filter=Q(answers__answer__gt="")))
+    seconds: Counter[date] = Counter()
+    for start, end, typed in tests.values_list("created_at", "submitted_at", "typed"):
+        taken = min(int((end - start).total_seconds()), typed * MAX_THINKING_SECONDS)
+        seconds[end.astimezone(now.tzinfo).date()] += taken
+    return seconds
 
 
 def _seconds_with_tutor(user: User, now: datetime) -> Counter[date]:

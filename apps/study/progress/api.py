@@ -47,6 +47,7 @@ class Progress(StudyView):
         found = {
             "due": activity.due_days(self.user),
             "days": activity.past_days(self.user),
+            "tests": activity.graded_tests(self.user),
             "methods": recall_by_method(self.user),
         }
         return Response(LearnerProgressSerializer(found).data)

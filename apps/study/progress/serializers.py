@@ -5,7 +5,7 @@ from rest_framework import serializers
 from apps.core.choices import Method
 from apps.projects.models import Attempt, Level, Subtopic
 from apps.study.access import id_field
-from apps.study.questions.serializers import TestQuestionSerializer
+from apps.study.questions.serializers import PracticeTestSerializer, TestQuestionSerializer
 from apps.study.reviews.serializers import ReviewSerializer
 
 
@@ -95,7 +95,15 @@ class MethodRecallSerializer(serializers.Serializer[Any]):
     best = serializers.BooleanField()
 
 
+class TakenTestSerializer(PracticeTestSerializer):
+    project_id = serializers.IntegerField()
+
+    class Meta(PracticeTestSerializer.Meta):
+        fields = ("id", "project_id", "placement", "score", "submitted_at")  # type: ignore[assignment]
+
+
 class LearnerProgressSerializer(serializers.Serializer[Any]):
     due = DueDaySerializer(many=True)
     days = PastDaySerializer(many=True)
+    tests = TakenTestSerializer(many=True)
     methods = MethodRecallSerializer(many=True)

@@ -14,6 +14,7 @@ from apps.study.progress import activity, mastery
 from apps.study.progress.evidence import Evidence, subtopic_of
 from apps.study.progress.forms import EvidenceForm
 from apps.study.progress.methods import recall_by_method
+from apps.study.questions.practice import score_of
 from apps.study.reviews.project_plan import outlook
 
 _DAYS_SHOWN = 7
@@ -31,6 +32,7 @@ def progress(request: UserRequest) -> HttpResponse:
         "time": [Bar(_short(each.day), each.minutes) for each in days],
         "reviews": sum(each.reviews for each in days),
         "minutes": sum(each.minutes for each in days),
+        "tests": [(test, score_of(test)) for test in activity.graded_tests(request.user)],
         "recall_rate": _share("", activity.recall_rate(days)).text,
         "methods": [
             _share(f"{row.method.label} ({row.reviews})", row.rate)

@@ -6,7 +6,7 @@ from apps.jobs.api import accepted
 from apps.jobs.serializers import AcceptedSerializer
 from apps.study.access import ProjectView, StudyView
 from apps.study.models import PracticeAnswer, PracticeTest, Question
-from apps.study.questions import bank, practice
+from apps.study.questions import bank, placement, practice
 from apps.study.questions.serializers import (
     GivenAnswersSerializer,
     MissedCardsSerializer,
@@ -17,6 +17,8 @@ from apps.study.questions.serializers import (
     StudyQuestionSerializer,
     TestQuestionSerializer,
 )
+from apps.study.serializers import LessonOnMistakeSerializer
+from apps.study.teach import teach
 
 
 class Questions(ProjectView):
@@ -72,6 +74,16 @@ class Tests(ProjectView):
         return Response(PracticeTestSerializer(test).data, 201)
 
 
+class Placement(ProjectView):
+    @extend_schema(
+        request=None, responses={201: PracticeTestSerializer, 202: PracticeTestSerializer}
+    )
+    def post(self, request: Request, project_id: int) -> Response:
+        """A test of the next eight subtopics. 202 while the job `job_id` writes its questions."""
+        test = placement.start_placement(self.get_object())
+        return Response(PracticeTestSerializer(test).data, 202 if test.status == "writing" else 201)
+
+
 class TestView(StudyView):
     queryset = PracticeTest.objects.prefetch_related("answers__subtopic")
     serializer_class = PracticeTestSerializer
@@ -101,6 +113,13 @@ class Submit(TestView):
         return accepted(practice.hand_in(self.get_object(), self.given()))
 
 
+class RetryGrading(TestView):
+    @extend_schema(request=None, responses={202: AcceptedSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Grade again the answers that have `can_retry`."""
+        return accepted(practice.retry(self.get_object()))
+
+
 class ReviewMissed(TestView):
     @extend_schema(request=None, responses=MissedCardsSerializer)
     def post(self, request: Request, pk: int) -> Response:
@@ -120,6 +139,13 @@ class AppealAnswer(AnswerView):
     def post(self, request: Request, pk: int) -> Response:
         practice.appeal(self.get_object())
         return Response(TestQuestionSerializer(self.get_object()).data)
+
+
+class TeachAnswer(AnswerView):
+    @extend_schema(request=None, responses={201: LessonOnMistakeSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Start a lesson on this missed answer."""
+        return Response(LessonOnMistakeSerializer({"session": teach(self.get_object())}).data, 201)
 
 
 class MarkAnswer(AnswerView):

@@ -1,7 +1,7 @@
 from django.db import models
 from django.urls import reverse
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
-from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import Owned
 from apps.grading.models import Graded
@@ -50,7 +50,25 @@ class PracticeTest(Owned):
 
     @property
     def status(self) -> str:
-        return "graded" if self.graded_at else "grading" if self.submitted_at else "open"
+        if self.submitted_at:
+            return "graded" if self.graded_at else "grading"
+        return "writing" if self.job_id else "open"
+
+    @property
+    def label(self) -> str:
+        return gettext("Check what I know") if self.placement else gettext("Practice test")
+
+    def blank_for(self, question: Question) -> "PracticeAnswer":
+        """The question is copied, so that a later edit or regeneration cannot change the test."""
+        return PracticeAnswer(
+            test=self,
+            project_id=self.project_id,
+            subtopic_id=question.subtopic_id,
+            question=question.text,
+            expected=question.answer,
+            kind=question.kind,
+            difficulty=question.difficulty,
+        )
 
 
 class PracticeAnswer(Graded):
@@ -63,3 +81,7 @@ class PracticeAnswer(Graded):
 
     def __str__(self) -> str:
         return f"Answer {self.pk}"
+
+    @property
+    def is_missed(self) -> bool:
+        return self.verdict != self.Verdict.CORRECT

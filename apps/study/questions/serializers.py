@@ -3,11 +3,11 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from apps.grading.types import MAX_ANSWER_LENGTH
 from apps.study.access import id_field
 from apps.study.cards.serializers import CardSerializer
 from apps.study.models import PracticeAnswer, PracticeTest, Question
 from apps.study.questions import bank, practice
+from apps.study.serializers import TypedAnswer
 from apps.study.subtopics import SubtopicTitle
 
 
@@ -56,6 +56,7 @@ class TestQuestionSerializer(serializers.ModelSerializer[PracticeAnswer]):
             "question",
             "answer",
             "appealed",
+            "can_retry",
             "expected",
             "verdict",
             "decided_by",
@@ -75,14 +76,14 @@ class TestScoreSerializer(serializers.Serializer[Any]):
 
 
 class PracticeTestSerializer(serializers.ModelSerializer[PracticeTest]):
-    status = serializers.ChoiceField(["open", "grading", "graded"])
+    status = serializers.ChoiceField(["writing", "open", "grading", "graded"])
     job_id = serializers.IntegerField(allow_null=True)
     score = serializers.SerializerMethodField()
     questions = TestQuestionSerializer(source="answers", many=True)
 
     class Meta:
         model = PracticeTest
-        fields = ("id", "status", "job_id", "score", "questions", "created_at")
+        fields = ("id", "placement", "status", "job_id", "score", "questions", "created_at")
 
     @extend_schema_field(TestScoreSerializer(allow_null=True))
     def get_score(self, test: PracticeTest) -> Any:
@@ -92,7 +93,7 @@ class PracticeTestSerializer(serializers.ModelSerializer[PracticeTest]):
 
 class GivenAnswerSerializer(serializers.Serializer[Any]):
     id = id_field()
-    answer = serializers.CharField(max_length=MAX_ANSWER_LENGTH, allow_blank=True)
+    answer = TypedAnswer()
 
 
 class GivenAnswersSerializer(serializers.Serializer[Any]):

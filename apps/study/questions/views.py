@@ -2,6 +2,7 @@ from contextlib import suppress
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import ngettext
@@ -17,9 +18,10 @@ from apps.projects.models import Project
 from apps.study import prompt_context
 from apps.study.access import own
 from apps.study.models import PracticeAnswer, PracticeTest, Question
-from apps.study.questions import bank, practice
+from apps.study.questions import bank, placement, practice
 from apps.study.questions.forms import QuestionForm, TestForm
 from apps.study.subtopics import title_of
+from apps.study.teach import teach
 
 _RECENT_TESTS = 5
 
@@ -37,7 +39,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
         "form": form,
         "questions": page_of(request, project.questions.select_related("subtopic").order_by("pk")),
         "tests": [(test, practice.score_of(test)) for test in tests],
-        "is_testing": bool(tests) and not tests[0].graded_at,
+        "is_testing": bool(tests) and tests[0].status in ("open", "grading"),
         "job": job,
     }
     return render(request, "study/practice.html", context)
@@ -78,6 +80,11 @@ def delete(request: UserRequest, pk: int) -> HttpResponse:
     return redirect("study:practice", question.project_id)
 
 
+@require_POST
+def start_placement(request: UserRequest, project_id: int) -> HttpResponse:
+    return redirect(placement.start_placement(own(request, Project, project_id)))
+
+
 def test(request: UserRequest, pk: int) -> HttpResponse:
     test = get_object_or_404(PracticeTest.objects.of(request.user).select_related("job"), pk=pk)
     if request.method == "POST":
@@ -87,11 +94,18 @@ def test(request: UserRequest, pk: int) -> HttpResponse:
             return HttpResponse(status=204)
         practice.hand_in(test, _typed(request, test))
         return redirect(test)
+    prefetch_related_objects([test], "answers__subtopic")
     context: dict[str, Any] = {"project": test.project, "test": test}
-    context |= {"score": practice.score_of(test), "longest": str(MAX_ANSWER_LENGTH)}
-    return render(
-        request, "study/test_result.html" if test.graded_at else "study/test.html", context
-    )
+    if not test.graded_at:
+        return render(request, "study/test.html", context | {"longest": str(MAX_ANSWER_LENGTH)})
+    rows = test.answers.all()
+    context |= {
+        "score": practice.score_of(test),
+        "can_retry": any(row.can_retry for row in rows),
+        "has_misses": any(row.is_missed and not row.is_undecided for row in rows),
+        "not_checked": placement.not_checked_yet(test.project) if test.placement else 0,
+    }
+    return render(request, "study/test_result.html", context)
 
 
 def _typed(request: UserRequest, test: PracticeTest) -> dict[int, str]:
@@ -107,6 +121,19 @@ def delete_test(request: UserRequest, pk: int) -> HttpResponse:
     test = own(request, PracticeTest, pk)
     practice.delete_test(test)
     return redirect("study:practice", test.project_id)
+
+
+@require_POST
+def retry(request: UserRequest, pk: int) -> HttpResponse:
+    test = own(request, PracticeTest, pk)
+    with suppress(Conflict):  # another tab was first
+        practice.retry(test)
+    return redirect(test)
+
+
+@require_POST
+def teach_answer(request: UserRequest, pk: int) -> HttpResponse:
+    return redirect(teach(get_object_or_404(PracticeAnswer, pk=pk, test__owner=request.user)))
 
 
 @require_POST

@@ -10,34 +10,44 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError, Conflict
 from apps.grading import stored_answers
+from apps.grading.models import as_typed
 from apps.study.models import Card, Review
 from apps.study.progress.lessons import last_lesson
 from apps.study.progress.methods import update_recall
 from apps.study.record import record_review
 from apps.study.reviews import schedule
+from apps.study.reviews.asked import as_presented
 from apps.study.reviews.models import A_DAY
+from apps.study.reviews.new_problems import request_problems
 from apps.study.reviews.queue import now_for
 from apps.study.reviews.schedule import Memory, Rating
 
-MAX_THINKING_SECONDS = 180  # seconds; beyond that, the learner had walked away
+MAX_THINKING_SECONDS = 180  # beyond that, the learner had walked away
 
 
-def answer_card(card: Card, answer: str, seconds: int = 0) -> Review:
-    """Grade an answer; an empty one only turns the card over. The first answer is what counts."""
-    review, created = _open(card, answer.strip(), max(0, min(seconds, MAX_THINKING_SECONDS)))
+def answer_card(card: Card, answer: str, seconds: int = 0, version: str = "") -> Review:
+    """Grade an answer; an empty one only turns the card over. The first answer is what counts.
+
+    `version` is that of the question as it was shown.
+    """
+    seconds = max(0, min(seconds, MAX_THINKING_SECONDS))
+    review, created = _open(card, as_typed(answer), seconds, version)
     if created and review.answer:
         _change(review, **stored_answers.as_fields(stored_answers.grade_of(review)))
     return review
 
 
 @transaction.atomic
-def _open(card: Card, answer: str, seconds: int) -> tuple[Review, bool]:
+def _open(card: Card, answer: str, seconds: int, version: str) -> tuple[Review, bool]:
     card = _locked(card.pk)
     if card.status != Card.Status.ACTIVE:
         raise Conflict("card_not_active", _("This card is not in review. Accept or resume it."))
     if waiting := card.reviews.filter(rating=None).first():
         return waiting, False
-    now = now_for(card.owner)
+    asked, now = as_presented(card), now_for(card.owner)
+    if version and version != asked.version:
+        detail = _("That card was rated or changed in another tab, so this answer was not counted.")
+        raise Conflict("stale_card", detail)
     lesson = last_lesson(card.project_id, card.subtopic)
     delayed = now - max(card.seen_at, lesson.at if lesson else card.seen_at) >= A_DAY
     method = card.method or (lesson.method if lesson and card.subtopic else "")
@@ -47,8 +57,9 @@ def _open(card: Card, answer: str, seconds: int) -> tuple[Review, bool]:
         owner=card.owner,
         project=card.project,
         subtopic=card.subtopic,
-        question=card.draft.question,
-        expected=card.draft.answer,
+        question=asked.question,
+        expected=asked.answer,
+        new_problem=bool(asked.problem),
         answer=answer,
         verdict=Review.Verdict.UNSURE,
         day=now.date(),
@@ -57,6 +68,8 @@ def _open(card: Card, answer: str, seconds: int) -> tuple[Review, bool]:
         delayed=delayed,
         method=method if tests_method else "",
     )
+    if asked.problem:
+        asked.problem.delete()
     return review, True
 
 
@@ -67,19 +80,33 @@ def appeal(review: Review) -> Review:
     return review
 
 
+def retry(review: Review) -> Review:
+    """Ask the model again after it failed."""
+    if review.rating:
+        raise _already_rated()
+    _change(review, **stored_answers.retried_fields(review))
+    return review
+
+
 def outcomes(review: Review) -> dict[Rating, Memory]:
     """What each rating would do to the card."""
     at = _answered_at(review)
     return {rating: schedule.after(review.card.memory, rating, at) for rating in Rating}
 
 
-@transaction.atomic
 def rate(review: Review, rating: int | None = None) -> Review:
     """Schedule the card by the learner's rating, or else by the one that the verdict proposes."""
     rating = rating or review.proposed_rating
     if rating is None:
         raise AppError("rating_needed", _("Compare the two answers and give a rating from 1 to 4."))
-    card = review.card = _locked(review.card_id)
+    _schedule(review, rating)
+    request_problems(review.card)
+    return review
+
+
+@transaction.atomic
+def _schedule(review: Review, rating: int) -> None:
+    card = _locked(review.card_id)
     before = {name: value and str(value) for name, value in asdict(card.memory).items()}
     if not _change(review, rating=rating, before=before):
         raise _already_rated()
@@ -90,7 +117,6 @@ def rate(review: Review, rating: int | None = None) -> Review:
     review.card = card
     if review.method:
         update_recall(card.owner)
-    return review
 
 
 @transaction.atomic

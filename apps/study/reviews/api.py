@@ -8,6 +8,7 @@ from apps.study.access import ProjectView, StudyView
 from apps.study.models import Card, Review
 from apps.study.progress.mastery import mastery_map
 from apps.study.reviews import answer
+from apps.study.reviews.asked import present
 from apps.study.reviews.project_plan import outlook
 from apps.study.reviews.queue import Queue
 from apps.study.reviews.serializers import (
@@ -18,6 +19,8 @@ from apps.study.reviews.serializers import (
     ReviewSerializer,
     StudyPlanSerializer,
 )
+from apps.study.serializers import LessonOnMistakeSerializer
+from apps.study.teach import teach
 
 
 class Today(StudyView):
@@ -28,7 +31,11 @@ class Today(StudyView):
         if "project_id" in query:
             project = get_object_or_404(Project.objects.of(self.user), pk=query["project_id"])
         queue = Queue(self.user, project, query["more"])
-        found = {"day": queue.today, "results": queue.next_cards(query["limit"]), "next": None}
+        found = {
+            "day": queue.today,
+            "results": present(queue.next_cards(query["limit"])),
+            "next": None,
+        }
         return Response(ReviewQueueSerializer(found | vars(queue.counts)).data)
 
 
@@ -64,6 +71,20 @@ class Appeal(ReviewView):
     @extend_schema(request=None)
     def post(self, request: Request, pk: int) -> Response:
         return Response(ReviewSerializer(answer.appeal(self.get_object())).data)
+
+
+class Retry(ReviewView):
+    @extend_schema(request=None)
+    def post(self, request: Request, pk: int) -> Response:
+        """Grade it again, if `can_retry` says that the model failed."""
+        return Response(ReviewSerializer(answer.retry(self.get_object())).data)
+
+
+class Teach(ReviewView):
+    @extend_schema(request=None, responses={201: LessonOnMistakeSerializer})
+    def post(self, request: Request, pk: int) -> Response:
+        """Start a lesson on this missed answer."""
+        return Response(LessonOnMistakeSerializer({"session": teach(self.get_object())}).data, 201)
 
 
 class Undo(ReviewView):

@@ -42,6 +42,13 @@ class Review(Owned, Graded):
         return f"Review {self.pk}"
 
     @property
+    def is_missed(self) -> bool:
+        """Rated Again, or not found correct. The learner may have overruled a lack of verdict."""
+        if self.is_undecided and self.rating:
+            return self.rating <= Rating.HARD
+        return self.verdict != self.Verdict.CORRECT or self.rating == Rating.AGAIN
+
+    @property
     def proposed_rating(self) -> Rating | None:
         return PROPOSED.get(self.verdict)
 

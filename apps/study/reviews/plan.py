@@ -11,6 +11,7 @@ from typing import NamedTuple
 REVIEW_SECONDS = 20
 NEW_CARD_SECONDS = 45
 LESSON_MINUTES = 25
+REVISION_MINUTES = 15
 NEW_A_DAY = 20
 MAX_PLAN_DAYS = 366
 WHOLE_DAY = 24 * 60
@@ -23,6 +24,7 @@ _GROWTH = 2.5
 class Lesson(NamedTuple):
     title: str
     minutes: int
+    revision: bool = False
 
 
 class Due(NamedTuple):
@@ -40,6 +42,8 @@ class Work:
     due: Sequence[Due] = ()
     started_today: int = 0  # new cards
     reviewed_today: int = 0  # other answers
+    weakest: Sequence[str] = ()  # titles to revise on the last day, the weakest first
+    must_revise: bool = False  # the plan fits only if the first of them gets its time
 
     @property
     def spent_today(self) -> int:
@@ -84,7 +88,10 @@ def new_cards_for(waiting: int, started: int, days: int | None, spare: int | Non
 
 
 def lay_out(work: Work, today: date, target: date, daily_minutes: int) -> Plan:
-    """Each day takes its reviews first, then new cards, then lessons in syllabus order."""
+    """Each day takes its reviews first, then new cards, then lessons in their order.
+
+    What is left of the last day goes to the weakest subtopics.
+    """
     count = study_days(today, target)
     calendar = _Calendar(count)
     for due in work.due:
@@ -101,7 +108,11 @@ def lay_out(work: Work, today: date, target: date, daily_minutes: int) -> Plan:
         calendar.add(index + _FIRST_INTERVAL, day.new_cards, _FIRST_INTERVAL)
         day.lessons = _take(lessons, (spare - day.new_cards * NEW_CARD_SECONDS) // 60)
         days.append(day)
-    return Plan(days, [lesson.title for lesson in lessons], waiting, calendar.cards[count])
+    left = [lesson.title for lesson in lessons]
+    spare_minutes = (spare - day.new_cards * NEW_CARD_SECONDS) // 60
+    if not left and not _revise(work, day, spare_minutes) and work.must_revise:
+        left = [work.weakest[0]]
+    return Plan(days, left, waiting, calendar.cards[count])
 
 
 def minutes_needed(work: Work, today: date, target: date) -> int | None:
@@ -111,10 +122,19 @@ def minutes_needed(work: Work, today: date, target: date) -> int | None:
     return options[found] if found < len(options) else None
 
 
+def _revise(work: Work, day: Day, minutes: int) -> bool:
+    """Add revisions to the day while they fit, and say whether the weakest is gone over on it."""
+    taught = {lesson.title for lesson in day.lessons}
+    room = (minutes - sum(lesson.minutes for lesson in day.lessons)) // REVISION_MINUTES
+    titles = [title for title in work.weakest if title not in taught][:room]
+    day.lessons += [Lesson(title, REVISION_MINUTES, revision=True) for title in titles]
+    return not work.weakest or work.weakest[0] in {*taught, *titles}
+
+
 def _take(lessons: deque[Lesson], minutes: int) -> list[Lesson]:
     taken = []
     while lessons and minutes >= min(_MIN_LESSON, lessons[0].minutes):
-        title, needed = lessons.popleft()
+        title, needed, _revision = lessons.popleft()
         taken.append(Lesson(title, min(needed, minutes)))
         if needed > minutes:
             lessons.appendleft(Lesson(title, needed - minutes))

@@ -2,10 +2,11 @@ from typing import Any
 
 from rest_framework import serializers
 
-from apps.grading.types import MAX_ANSWER_LENGTH
 from apps.study.access import id_field
 from apps.study.models import Card, Review
+from apps.study.reviews.asked import Asked
 from apps.study.reviews.schedule import Rating
+from apps.study.serializers import TypedAnswer
 
 
 class QueueQuery(serializers.Serializer[Any]):
@@ -14,27 +15,22 @@ class QueueQuery(serializers.Serializer[Any]):
     more = serializers.BooleanField(default=False, help_text="Go on past the day's share.")
 
 
-class AskedCardSerializer(serializers.ModelSerializer[Card]):
+class AskedCardSerializer(serializers.Serializer[Asked]):
     """A card without its answer."""
 
-    project_id = serializers.IntegerField()
-    kind = serializers.ChoiceField(["basic", "cloze"])
-    question = serializers.CharField(source="draft.question")
+    id = serializers.IntegerField(source="card.pk")
+    project_id = serializers.IntegerField(source="card.project_id")
+    kind = serializers.ChoiceField(["basic", "cloze"], source="card.kind")
+    question = serializers.CharField()
+    new_problem = serializers.SerializerMethodField()
+    version = serializers.CharField(help_text="Send it back with the answer.")
     subtopic = serializers.CharField(source="setting")
-    subtopic_id = serializers.IntegerField(allow_null=True)
+    subtopic_id = serializers.IntegerField(source="card.subtopic_id", allow_null=True)
+    origin = serializers.ChoiceField(Card.Origin.choices, source="card.origin")
+    due_on = serializers.DateField(source="card.due_on", allow_null=True)
 
-    class Meta:
-        model = Card
-        fields = (
-            "id",
-            "project_id",
-            "kind",
-            "question",
-            "subtopic",
-            "subtopic_id",
-            "origin",
-            "due_on",
-        )
+    def get_new_problem(self, asked: Asked) -> bool:
+        return asked.problem is not None
 
 
 class ReviewQueueSerializer(serializers.Serializer[Any]):
@@ -65,6 +61,8 @@ class ReviewSerializer(serializers.ModelSerializer[Review]):
             "decided_by",
             "feedback",
             "appealed",
+            "can_retry",
+            "new_problem",
             "proposed_rating",
             "rating",
             "delayed",
@@ -74,8 +72,9 @@ class ReviewSerializer(serializers.ModelSerializer[Review]):
 
 
 class CardAnswerSerializer(serializers.Serializer[Any]):
-    answer = serializers.CharField(max_length=MAX_ANSWER_LENGTH, allow_blank=True, default="")
+    answer = TypedAnswer(default="")
     seconds = serializers.IntegerField(min_value=0, default=0)
+    version = serializers.CharField(default="", help_text="From the queue. 409 if it is stale.")
 
 
 class ReviewRatingSerializer(serializers.Serializer[Any]):
@@ -87,6 +86,7 @@ class ReviewRatingSerializer(serializers.Serializer[Any]):
 class PlannedLessonSerializer(serializers.Serializer[Any]):
     title = serializers.CharField()
     minutes = serializers.IntegerField()
+    revision = serializers.BooleanField()
 
 
 class PlannedDaySerializer(serializers.Serializer[Any]):

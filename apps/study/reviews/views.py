@@ -1,14 +1,15 @@
 """The review screen. Every button posts to it, and gets back whatever is to be shown next."""
 
 import time
-from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
+from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
 from apps.core.errors import AppError, Conflict
@@ -18,21 +19,34 @@ from apps.study.access import own
 from apps.study.cards.collection import set_status
 from apps.study.models import Card, Review
 from apps.study.reviews import answer
+from apps.study.reviews.asked import present
 from apps.study.reviews.forms import ReviewButtonForm
 from apps.study.reviews.queue import Queue
 from apps.study.reviews.schedule import Memory
+from apps.study.teach import teach
 
 
 def review(request: UserRequest, project_id: int | None = None) -> HttpResponse:
     project = own(request, Project, project_id) if project_id else None
-    shown = None
+    shown, notice = None, ""
     if request.method == "POST":
-        with suppress(Conflict):  # a second tap, or another tab: show how things stand
+        try:
             shown = _act(request)
+        except Conflict as conflict:  # a second tap, or another tab: show how things stand
+            notice = conflict.detail if conflict.code == "stale_card" else ""
         if not request.htmx:
+            if notice:
+                messages.warning(request, notice)
             return redirect(request.get_full_path())
-    context = _stage(Queue(request.user, project, "more" in request.GET), shown)
+    context = _stage(Queue(request.user, project, "more" in request.GET), shown) | {
+        "notice": notice
+    }
     return render(request, "study/stage.html" if request.htmx else "study/review.html", context)
+
+
+@require_POST
+def teach_review(request: UserRequest, pk: int) -> HttpResponse:
+    return redirect(teach(own(request, Review, pk)))
 
 
 def _act(request: UserRequest) -> Review | None:
@@ -45,13 +59,16 @@ def _act(request: UserRequest) -> Review | None:
         set_status(Card.objects.of(request.user).filter(pk=press["card"]), Card.Status.SUSPENDED)
     elif press["do"] == "appeal":
         return answer.appeal(own(request, Review, press["review"]))
+    elif press["do"] == "retry":
+        return answer.retry(own(request, Review, press["review"]))
     elif press["do"] == "undo":
         return answer.undo(own(request, Review, press["review"]))
     elif press["rating"]:
         answer.rate(own(request, Review, press["review"]), press["rating"])
     else:
         seconds = int(time.time()) - (press["asked_at"] or int(time.time()))
-        return answer.answer_card(own(request, Card, press["card"]), press["answer"], seconds)
+        card = own(request, Card, press["card"])
+        return answer.answer_card(card, press["answer"], seconds, press["version"])
     return None
 
 
@@ -66,7 +83,7 @@ def _stage(queue: Queue, shown: Review | None) -> dict[str, Any]:
     context["last"] = queue.last_rated()
     if cards := queue.next_cards(1):
         asking = {"asked_at": str(int(time.time())), "longest": str(MAX_ANSWER_LENGTH)}
-        return context | {"card": cards[0], **asking}
+        return context | {"card": cards[0], "asked": present(cards)[0], **asking}
     further = Queue(queue.user, queue.project, more=True)
     return context | {"next_day": queue.next_day(), "has_more": bool(further.next_cards(1))}
 

@@ -12,21 +12,22 @@ ROUTES = {
         *under(
             "/projects/{project}",
             """/practice /practice/new /practice/generate /practice/guide /guide.{extension}
-            /mastery /mastery/evidence""",
+            /placement /mastery /mastery/evidence""",
         ),
         *under(
             "/api/projects/{project}",
             """/plan /questions /questions/generate /tests /guide /guide.{extension}
-            /mastery /mastery/evidence /mastery/attempts""",
+            /placement /mastery /mastery/evidence /mastery/attempts""",
         ),
         "/api/cards/{card}/answer",
-        *under("/api/reviews/{review}", "/rate /appeal /undo"),
+        *under("/api/reviews/{review}", "/rate /appeal /undo /retry /teach"),
+        "/reviews/{review}/teach",
         *under("/questions/{question}", "~ /delete"),
         "/api/questions/{question}",
-        *under("/tests/{test}", "~ /delete /cards"),
-        *under("/api/tests/{test}", "~ /submit /cards"),
-        "/test-answers/{answer}",
-        *under("/api/test-answers/{answer}", "/appeal /mark"),
+        *under("/tests/{test}", "~ /delete /cards /retry"),
+        *under("/api/tests/{test}", "~ /submit /cards /retry"),
+        *under("/test-answers/{answer}", "~ /teach"),
+        *under("/api/test-answers/{answer}", "/appeal /mark /teach"),
     ],
 }
 
