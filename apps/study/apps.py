@@ -5,9 +5,8 @@ class StudyConfig(AppConfig):
     name = "apps.study"
 
     def ready(self) -> None:
-        from apps.sessions import signals
+        from apps.sessions.signals import cards_asked, mistake_made
         from apps.study.mistakes import due_dates, review_mistake
 
-        signals.mistake_made.connect(review_mistake)
-        if hasattr(signals, "cards_asked"):
-            signals.cards_asked.connect(due_dates)
+        mistake_made.connect(review_mistake)
+        cards_asked.connect(due_dates)

@@ -8,15 +8,6 @@ from apps.study.progress.mastery import mastery_map
 pytestmark = pytest.mark.usefixtures("clock")
 
 
-@pytest.fixture
-def claims(api, project):
-    def read():
-        rows = api.get(f"/api/projects/{project.pk}/mastery").json()["subtopics"]
-        return {row["subtopic"]: row for row in rows}
-
-    return read
-
-
 def test_a_subtopic_climbs_from_practised_to_retained(
     project, claims, lesson, make_card, review, clock, site
 ):

@@ -67,7 +67,7 @@ def test_a_failed_regeneration_keeps_the_old_questions(generate):
 
 def test_a_test_shows_no_answer_until_it_is_graded(api, site, project, url, open_test, run_jobs):
     pk, rows = open_test["id"], {row["question"]: row["id"] for row in open_test["questions"]}
-    typed = {"Sum?": "4711.0", "Product?": "1", "Why?": "stripes"}
+    typed = {"Sum?": "4711", "Product?": "1", "Why?": "stripes"}
     answers = [{"id": rows[question], "answer": text} for question, text in typed.items()]
 
     def all_in_sight():

@@ -27,6 +27,31 @@ def test_a_whole_review_needs_only_the_keyboard(page, make_card):
     assert list(Review.objects.order_by("pk").values_list("rating", flat=True)) == [4, 3]
 
 
+def test_on_a_phone_ratings_are_in_sight_and_a_double_tap_rates_once(open_browser, user, make_card):
+    make_card("A long question. " * 100, "4")
+    make_card("Half of 8?", "4")
+    page = open_browser(user, width=390)
+    page.goto("/review")
+    page.keyboard.type("4\n")
+    good = page.get_by_role("button", name="Good")
+    expect(good).to_be_in_viewport(ratio=1)
+    # Wherever the next screen puts a button, a second tap on the first one's spot spares it.
+    page.evaluate("""() => {
+        const tap = (text) => {
+            const buttons = [...document.querySelectorAll("#stage button")];
+            const button = buttons.find((each) => each.textContent.includes(text));
+            const event = new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1 });
+            button.dispatchEvent(Object.defineProperty(event, "timeStamp", { value: 0 }));
+        };
+        tap("Good");
+        const swapped = new Promise((done) => addEventListener("htmx:afterSettle", done));
+        return swapped.then(() => tap("Undo"));
+    }""")
+    page.keyboard.type("4\n")
+    expect(good).to_be_focused()
+    assert list(Review.objects.order_by("pk").values_list("rating", flat=True)) == [3, None]
+
+
 def test_suggestions_are_decided_in_place_on_a_phone(open_browser, user, project, make_card):
     for number in range(3):
         make_card(f"Twice {number}?", str(2 * number))

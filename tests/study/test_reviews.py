@@ -43,7 +43,7 @@ def test_mondays_mistake_comes_back_on_wednesday(learner, provider, api, review,
 
 def test_the_evaluator_words_a_question_that_stands_alone(learner, provider, api, clock):
     for question, answer in [("What is 1/2 + 1/3?", "5/6"), ("What is 1/2 of 1/3?", "1/6")]:
-        wrong = verdict(False, mistake="A slip", review_question=question, correction=answer)
+        wrong = verdict(False, mistake=f"Not {answer}", review_question=question, correction=answer)
         provider.replies("And that one?").answers(wrong)
         learner.send("2/5")
     clock(days=2)
