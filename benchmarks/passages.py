@@ -32,31 +32,31 @@ def measure(user, pages):
     from django.core.files.base import ContentFile
 
     from apps.jobs.runner import run_job
+    from apps.materials.citations import links_to
     from apps.materials.intake import add_material
+    from apps.materials.retrieval import as_prompt_data, passages_for
+    from apps.materials.search import searchable
     from apps.projects.models import Project
-    from apps.providers.types import Message
-    from apps.sessions import prompting
-    from apps.sessions.lifecycle import start_session
-    from apps.sessions.sources import with_sources
 
-    session = start_session(Project.objects.create(owner=user, topic=prose(1)))
+    project = Project.objects.create(owner=user, topic=prose(1))
     book = ContentFile(pdf_of(*(prose(30) for _ in range(pages))), "Book.pdf")
-    start = sum(os.times()[:4])  # with PDFium's process
-    run_job(add_material(session.project, book).job_id)
-    reading = sum(os.times()[:4]) - start
+    start, own = sum(os.times()[:4]), time.process_time()  # with and without the child processes
+    run_job(add_material(project, book).job_id)
+    reading, own = sum(os.times()[:4]) - start, time.process_time() - own
 
     taken = []
     for _ in range(TURNS):
-        history = [Message("assistant", prose(8)), Message("user", prose(2))]
-        lesson = prompting.Lesson(session.method, session.cycle_step, "en", {}, history)
-        call = prompting.Call("reply", "", history, 1)
+        asked, answer, search = prose(8), prose(2), " ".join(prose(1).split()[:6])
         start = time.process_time()
-        _call, links = with_sources(call, session, lesson, history[-1].content)
+        found = passages_for(searchable(project.pk), "en", project.topic, asked, answer, search)
+        links = as_prompt_data(found) and links_to(found)
         taken.append(1000 * (time.process_time() - start))
         assert links
-    passages = session.project.materials.get().passage_count
+    passages = project.materials.get().document.passage_count
     print(
-        f"{pages} pages, {passages} passages, read and indexed in {reading:.1f} s. A turn:", end=" "
+        f"{pages} pages, {passages} passages, read and indexed in {reading:.1f} s",
+        f"({own:.1f} s of it in the server). A turn:",
+        end=" ",
     )
     print(
         f"median {median(taken):.1f} ms, p95 {quantiles(taken, n=20)[-1]:.1f}, first {taken[0]:.1f}"

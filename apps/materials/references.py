@@ -46,8 +46,9 @@ def reference_in(materials: Sequence[Material], message: str, search: str) -> Re
         decks = [each for each in newest if each.document.kind in SLIDE_KINDS] if page[1] else []
         candidates = [each for each in named if each in decks] or named or decks or newest
         return Reference(candidates, range(first, max(first, last) + 1)[:_MAX_PAGES], about)
-    if named and search and about.isdecimal() and len(about) < 6:  # "Lecture 3 5"
-        return Reference(named, range(int(about), int(about) + 1), "")
+    numbers = [int(word) for word in about.split() if word.isdecimal()]
+    if named and search and len(numbers) == 1 and 0 < numbers[0] <= named[0].document.page_count:
+        return Reference(named, range(numbers[0], numbers[0] + 1), about)  # as in "Lecture 3 5"
     if named:
         return Reference(_distinct(named), range(0), about)
     return _suggested(newest, message, about)

@@ -38,8 +38,11 @@ class Draft(BaseModel):
     @field_validator("subtopics")
     @classmethod
     def tidied(cls, titles: list[str]) -> list[str]:
-        if kept := [title.strip()[:TITLE_LENGTH] for title in titles if title.strip()]:
-            return kept[:MAX_SUBTOPICS]
+        kept: dict[str, str] = {}
+        for title in filter(None, map(str.strip, titles)):
+            kept.setdefault(title.casefold(), title[:TITLE_LENGTH])
+        if kept:
+            return list(kept.values())[:MAX_SUBTOPICS]
         raise ValueError("Give at least one subtopic.")
 
 

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from apps.materials.citations import Checker, citations_in
 from tests.fixtures.browser import assert_accessible, wait_for_jobs
+from tests.fixtures.learning import note_in
 from tests.support.pdfs import pdf_of
 
 LINK = "[Book, p. 2](/materials/1/pages/2?passage=7#cited)"
@@ -102,7 +103,7 @@ def test_the_tutor_is_told_when_nothing_fits(learner, add_file, provider):
     add_file("Cells.txt", "Mitochondria make energy.")
     learner.send("Who was Napoleon?")
     request = reply_request(provider)
-    assert request.messages[-1]["content"].startswith("<passages>\n[]\n")
+    assert "<passages>\n[]\n" in note_in(request)
     assert "did not find it in their material" in request.system
 
 

@@ -167,7 +167,7 @@ def test_one_click_starts_from_the_weaknesses(
     learner = make_learner(user)
     learner.session_id = session["id"]
     learner.events("open")
-    assert "Uses ser for location" in provider.requests[-1].system
+    assert "Uses ser for location" in provider.requests[-1].text
 
 
 def test_an_analysis_only_adds_to_a_syllabus(api, project, import_chat, analyse, provider):

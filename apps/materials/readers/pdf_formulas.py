@@ -75,11 +75,13 @@ def _along(glyphs: Glyphs, rule: Rule, indices: range, low: float, high: float) 
     for index in indices:
         if glyphs.text[index].strip():
             x, y = glyphs.xs[index], glyphs.ys[index]
-            goes_back = bool(kept) and (x - glyphs.xs[kept[-1]]) * indices.step < -(high - low) / 2
-            if goes_back or not (rule.left - 1 <= x < rule.right - 1 and low < y < high):
+            advance = (x - glyphs.xs[kept[-1]]) * indices.step / (high - low) if kept else 0
+            if advance < -0.5 or not (rule.left - 1 <= x < rule.right - 1 and low < y < high):
                 if kept and abs(y - glyphs.ys[kept[-1]]) < 0.2:
                     return range(0)
                 break
+            if advance > 1.5:  # the two ends of a running header
+                return range(0)
             kept.append(index)
     return range(min(kept), max(kept) + 1) if kept else range(0)
 
