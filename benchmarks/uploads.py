@@ -80,13 +80,15 @@ def main():
     parser.add_argument("--pupils", type=int, default=30)
     parser.add_argument("--distinct", action="store_true")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder:
-        with Installation(Path(folder, "upstream"), (sys.executable, upstream.__file__)) as source:
-            address = source.start().says(r"http\S+/v1")[0]
-            site = Installation(Path(folder, "site"))
-            learners = options.pupils + STREAMS * (ROUNDS + 3)
-            with contenders.peldano("Peldaño", site, address, learners) as server:
-                measure(site, server, options.pupils, options.distinct)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Installation(Path(folder, "upstream"), (sys.executable, upstream.__file__)) as source,
+    ):
+        address = source.start().says(r"http\S+/v1")[0]
+        site = Installation(Path(folder, "site"))
+        learners = options.pupils + STREAMS * (ROUNDS + 3)
+        with contenders.peldano("Peldaño", site, address, learners) as server:
+            measure(site, server, options.pupils, options.distinct)
 
 
 if __name__ == "__main__":

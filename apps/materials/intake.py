@@ -13,12 +13,13 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import Organization, User
 from apps.core.errors import AppError, Conflict, TooLarge
+from apps.core.limits import too_large
 from apps.core.quoting import storable
 from apps.generations.actions import submit_action
 from apps.jobs import lifecycle
 from apps.jobs.models import Job
-from apps.materials.detection import checked
-from apps.materials.models import Document, Material
+from apps.materials.detection import MAX_BYTES, checked
+from apps.materials.models import Document, Kind, Material
 from apps.materials.reading import KIND
 from apps.materials.scans import readers_for
 from apps.projects.models import TITLE_LENGTH, Project
@@ -28,10 +29,14 @@ MAX_PER_PROJECT = 100
 
 def add_material(project: Project, file: "File[bytes]", title: str = "") -> Material:
     """A file that the organization already has is not stored again. The answer is the same."""
-    kind, content = checked(file)
+    if file.size > MAX_BYTES:
+        raise too_large(MAX_BYTES)
     digest = hashlib.sha256()
     for block in file.chunks():
         digest.update(block)
+    # A class uploads its book all at once, and checking one takes a process.
+    known = _documents_near(project.owner).filter(digest=digest.hexdigest(), kind=Kind.PDF)
+    kind, content = (Kind.PDF, file) if known.exists() else checked(file)
     title = " ".join(storable(title or PurePath(file.name or "").stem).split())[:TITLE_LENGTH]
     material = Material(owner=project.owner, project=project, title=title or _("Notes"))
     new = Document(digest=digest.hexdigest(), kind=kind)

@@ -49,7 +49,7 @@ class Sandbox:
 
 @contextmanager
 def sandbox(background: bool = False) -> Iterator[Sandbox]:
-    """In the `background`, the child gets only the CPU time that lessons leave."""
+    """In the `background`, the child has a lower priority than lessons."""
     with subprocess.Popen(
         [sys.executable, "-P", str(_CHILD), str(MEMORY), str(background)],
         stdin=subprocess.PIPE,

@@ -11,7 +11,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-_LOWEST_PRIORITY = 19
+_NICENESS = 10  # a tenth of a busy core, so that a job still ends on a server under load
 
 
 def _limit_memory(memory: int) -> None:
@@ -49,7 +49,7 @@ def _call(name: str, arguments: tuple[Any, ...], seconds: float) -> tuple[Except
 def serve(memory: int, low_priority: bool) -> None:
     _limit_memory(memory)
     if low_priority and sys.platform != "win32":
-        os.nice(_LOWEST_PRIORITY)
+        os.nice(_NICENESS)
     while sys.stdin.buffer.peek():  # type: ignore[union-attr]
         pickle.dump(_call(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
         sys.stdout.buffer.flush()
