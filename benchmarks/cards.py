@@ -25,6 +25,8 @@ def cpu_ms(work, times=15):
 def give_history(project, today):
     from django.utils import timezone
 
+    from apps.projects import levels
+    from apps.projects.models import Attempt
     from apps.study.models import Card, Review
 
     cards = list(project.cards.all())[::2]
@@ -33,7 +35,7 @@ def give_history(project, today):
         card.stability, card.difficulty, card.reviewed_at = 20, 5, timezone.now() - timedelta(20)
     Card.objects.bulk_update(cards, ["due_on", "stability", "difficulty", "reviewed_at"], 200)
     passed = {"verdict": "correct", "rating": 3, "delayed": True, "seconds": 10}
-    Review.objects.bulk_create(
+    reviews = Review.objects.bulk_create(
         Review(
             owner=project.owner,
             project=project,
@@ -44,6 +46,20 @@ def give_history(project, today):
         )
         for number, card in enumerate(cards * 2)
     )
+    Attempt.objects.bulk_create(
+        Attempt(
+            subtopic_id=review.subtopic_id,
+            origin="review",
+            origin_id=review.card_id,
+            answer_id=review.pk,
+            task=review.card.question_key,
+            outcome="right",
+            delayed=True,
+            latest_review=number >= len(cards),
+        )
+        for number, review in enumerate(reviews)
+    )
+    levels.refresh_all(card.subtopic_id for card in cards)
 
 
 def measure(size):

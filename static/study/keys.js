@@ -61,5 +61,6 @@ document.addEventListener("htmx:afterSwap", async ({ target }) => {
   focusStage();
   document.getElementById("notices").replaceChildren();
   await (await import("../markdown/render.js")).settled();
+  target.querySelector("#outcome")?.scrollIntoView({ block: "nearest" }); // under a long question
   document.getElementById("said").textContent = target.querySelector("#outcome")?.innerText ?? "";
 });

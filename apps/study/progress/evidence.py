@@ -3,12 +3,14 @@
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, TextField, Value
+from django.db.models.functions import Coalesce
 from django.shortcuts import get_object_or_404
 
 from apps.projects import levels
 from apps.projects.models import Attempt, Project, Subtopic
 from apps.projects.syllabus import key_of
+from apps.sessions.models import Turn
 from apps.study.models import Card, PracticeAnswer, Review
 
 Origin = Attempt.Origin
@@ -61,11 +63,11 @@ class Evidence:
 
     @property
     def shown(self) -> list[Attempt]:
-        return list(self.attempts.filter(_ALONE, origin=Origin.LESSON)[:_LATEST])
+        return self._messages(_ALONE)
 
     @property
     def turns(self) -> list[Attempt]:
-        return list(self.attempts.filter(~_ALONE, origin=Origin.LESSON)[:_LATEST])
+        return self._messages(~_ALONE)
 
     @property
     def retained(self) -> list[Review]:
@@ -80,6 +82,16 @@ class Evidence:
     def test_answers(self) -> list[PracticeAnswer]:
         tests = Q(origin__in=[Origin.TEST, Origin.PLACEMENT])
         return self._answers(PracticeAnswer.objects.select_related("test", "subtopic"), tests)
+
+    def _messages(self, which: Q) -> list[Attempt]:
+        """With `evidence`: the words of the message that the evaluator quoted for a pass."""
+        turns = Turn.objects.filter(user_message=OuterRef("answer_id")).order_by("-evidence")
+        quoted = Coalesce(
+            Subquery(turns.values("evidence")[:1]), Value(""), output_field=TextField()
+        )
+        return list(
+            self.attempts.filter(which, origin=Origin.LESSON).annotate(evidence=quoted)[:_LATEST]
+        )
 
     def _answers(self, rows: QuerySet[Any], which: Q) -> list[Any]:
         ids = self.attempts.filter(which).values_list("answer_id", flat=True)[:_LATEST]

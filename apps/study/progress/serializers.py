@@ -50,13 +50,8 @@ class TurnEvidenceSerializer(serializers.Serializer[Attempt]):
     session_id = serializers.IntegerField(source="origin_id")
     message_id = serializers.IntegerField(source="answer_id")
     message = serializers.CharField(source="words")
-    evidence = serializers.SerializerMethodField()
+    evidence = serializers.CharField()
     created_at = serializers.DateTimeField()
-
-    def get_evidence(self, attempt: Attempt) -> str:
-        return (
-            attempt.words if attempt.outcome == Attempt.Outcome.RIGHT and not attempt.aided else ""
-        )
 
 
 class EvidenceCountsSerializer(serializers.Serializer[Any]):

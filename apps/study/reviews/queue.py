@@ -88,7 +88,9 @@ class Queue:
         return (day, later.filter(due_on=day).count()) if day else None
 
     def last_rated(self) -> Review | None:
-        return self.reviews.filter(day=self.today, rating__isnull=False).order_by("pk").last()
+        """Imported history has no earlier state to return to."""
+        rated = self.reviews.filter(day=self.today, rating__isnull=False, before__isnull=False)
+        return rated.order_by("pk").last()
 
     @cached_property
     def _projects(self) -> list[Project]:
