@@ -8,14 +8,16 @@ import pytest
 from django.db import connection, transaction
 
 from apps.accounts.preferences import as_seen_by
+from apps.core import loop
 from apps.core.errors import AppError
 from apps.generations import actions, ledger
 from apps.generations.attempt import Attempt
-from apps.generations.call import Call
-from apps.generations.gateway import complete
+from apps.generations.call import Call, Stopped
+from apps.generations.gateway import complete, generate
 from apps.generations.models import Generation, Price
 from apps.generations.notices import turn_notice
 from apps.generations.prices import tariff_for
+from apps.providers.errors import Failure, ProviderError
 from apps.providers.routes import routes_for
 from apps.providers.types import Message, Route, Usage
 from apps.quotas.models import Quota
@@ -149,3 +151,14 @@ def test_an_answer_that_anthropic_disowns_is_discarded(user, vendors):
     with pytest.raises(AppError) as error:
         say(user)
     assert error.value.code == "invalid_answer"
+
+
+def test_a_call_dropped_because_another_met_an_outage_is_not_billed(user, provider):
+    provider.replies(delay=60)
+    with actions.acting(user, "turns") as action:
+        calling = loop.spawn(generate(action, CALL))
+        eventually(lambda: provider.requests)
+        outage = ProviderError(Failure.SERVER_ERROR, "openai")
+        loop.current().call_soon_threadsafe(action.stop, outage)
+        assert isinstance(calling.exception(), Stopped)
+    assert list(Generation.objects.values_list("status", "cost_usd")) == [("failed", 0)]

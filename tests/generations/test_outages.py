@@ -1,9 +1,9 @@
 """A lesson through an outage: the right fallback or message, and nothing left pending."""
 
-
 import pytest
 
 from apps.generations.models import Generation
+from apps.projects.syllabus import replace_syllabus
 from apps.quotas.models import Counter, Quota, Reservation
 from tests.fixtures.learning import eventually, verdict
 
@@ -16,8 +16,14 @@ OUTAGES = {
 
 
 @pytest.fixture(autouse=True)
-def impatient(monkeypatch):
+def short_pauses(monkeypatch):
     monkeypatch.setattr("apps.generations.attempt.PAUSES", (0.01, 0.01))
+
+
+@pytest.fixture(autouse=True)
+def syllabus(project):
+    """With one, opening a lesson is a single call."""
+    replace_syllabus(project, ["Adding fractions"])
 
 
 @pytest.fixture
@@ -131,14 +137,6 @@ def test_over_quota_is_refused_before_a_stream_opens_and_stores_nothing(learner,
     refused = learner.post("message/stream", content="Hello")
     assert (refused.status_code, refused.json()["code"]) == (403, "daily_quota_exceeded")
     assert not learner.transcript() and not provider.requests
-
-
-@pytest.mark.parametrize("failure", [{"status": 500}, {"failure": "bad_key"}])
-def test_an_evaluator_dropped_in_an_outage_is_not_billed(learner, provider, failure):
-    provider.replies("", times=None, **failure).answers("", delay=30, **failure)
-    assert learner.send("Hello")["ai_error"]
-    assert [(row["status"], row["cost_usd"]) for row in learner.ledger()] == [("failed", 0)] * 2
-    assert_settled(learner, units=0)
 
 
 def test_a_stop_between_two_tries_keeps_the_unit_and_bills_nothing(learner, provider, monkeypatch):
