@@ -94,7 +94,7 @@ class JoinForm(auth_forms.UserCreationForm):
 
     class Meta:
         model = User
-        fields = ("display_name", "username", "timezone")
+        fields = ("username", "display_name", "timezone")
         labels = {"display_name": _("Your name (optional)")}
         help_texts = {"username": _("Letters and digits, without spaces.")}
         error_messages = {

@@ -9,7 +9,7 @@ class DiskStorage(FileSystemStorage):
     """Stores a file whole or not at all, and never in the disk's reserve."""
 
     def _save(self, name: str, content: Any) -> str:
-        disk.require_space(content.size, self.location)
+        disk.require_space(content.size, str(self.location))
         try:
             return super()._save(name, content)  # type: ignore[misc]
         except Exception as error:

@@ -24,8 +24,8 @@ class CapsForm(forms.Form):
         label=_("Generations a day"), min_value=0, max_value=caps.MAX_PER_DAY, required=False
     )
 
-    def __init__(self, current: caps.Overview, *args: Any) -> None:
-        super().__init__(*args, initial=current.owners_caps)
+    def __init__(self, current: caps.Overview, data: Any = None) -> None:
+        super().__init__(data, initial=current.owners_caps)
         for name, most in current.staff_caps.items():
             if most is not None:
                 text = _("The site's staff have set a cap of %(most)s. You can set a lower one.")
