@@ -4,7 +4,6 @@ import re
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from apps.materials.models import Material
 from apps.study.cards.sources import PART_LENGTH, cut
 from apps.study.mistakes import review_mistake
 from apps.study.models import Card
@@ -32,13 +31,8 @@ def about_the_last_piece(request):
 
 
 @pytest.fixture
-def material(project):
-    material = Material.objects.create(
-        owner=project.owner, project=project, title="Notes", page_count=30, passage_count=30
-    )
-    for page in range(1, 31):
-        material.passages.create(page=page, text=f"Fact {page}. " + "word " * 200)
-    return material
+def material(add_file):
+    return add_file("Notes.md", "\n\n".join(f"Fact {n}. " + "word " * 200 for n in range(1, 31)))
 
 
 @pytest.fixture

@@ -75,6 +75,8 @@ def test_ankis_text_export_is_read():
     [
         ("#html:true\nc\t3×10<sup>8</sup> m/s", ("c", "3×10^8 m/s")),
         ("#html:true\n1<sup>st</sup>\t2<sup>n+1</sup>", ("1st", "2^(n+1)")),
+        ("Question 1,Answer 1\nQuestion 2,Answer 2", ("Question 1", "Answer 1")),
+        ("my term,my answer\nyour term,your answer", ("my term", "my answer")),
         ("1,dog,perro\n2,cat,gato", ("dog", "perro")),
         ("1,uno,numbers\n2,dos,numbers", ("1", "uno")),
         ("to be,ser; estar\nto know,saber; conocer", ("to be", "ser; estar")),

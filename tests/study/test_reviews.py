@@ -1,3 +1,4 @@
+import io
 from datetime import timedelta
 
 import pytest
@@ -6,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 
 from apps.projects.syllabus import replace_syllabus
 from apps.quotas.limits import quota_of
-from apps.study.cards.collection import import_cards
+from apps.study.cards.importing import import_cards
 from apps.study.models import Card
 from tests.fixtures.learning import verdict
 from tests.fixtures.people import api_as, site_as
@@ -20,7 +21,9 @@ def queue(api, query=""):
 
 
 def many_cards(project, count):
-    import_cards(project, "".join(f"Twice {n}?,{2 * n}\n" for n in range(count)).encode())
+    import_cards(
+        project, io.BytesIO("".join(f"Twice {n}?,{2 * n}\n" for n in range(count)).encode())
+    )
 
 
 def test_mondays_mistake_comes_back_on_wednesday(learner, provider, api, review, clock):

@@ -1,17 +1,21 @@
 """A project's accepted cards as a download for Anki."""
 
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
+from apps.core import disk
 from apps.core.downloads import download, file_name
 from apps.core.errors import AppError
 from apps.projects.models import Project
-from apps.study.anki.files import package, text_file
+from apps.study.anki.decks import EXPORT_DECK
+from apps.study.anki.files import text_file, write_package
 from apps.study.anki.notes import note_for
 from apps.study.models import Card
 
+_PACKAGE = "application/octet-stream"
 
-def export_cards(project: Project, extension: str) -> HttpResponse:
+
+def export_cards(project: Project, extension: str) -> HttpResponseBase:
     """`extension` is "apkg" or "txt"."""
     cards = project.cards.filter(status__in=[Card.Status.ACTIVE, Card.Status.SUSPENDED])
     if not cards.exists():
@@ -20,8 +24,14 @@ def export_cards(project: Project, extension: str) -> HttpResponse:
         note_for(card.draft, card.guid.hex, int(card.edited_at.timestamp()))
         for card in cards.order_by("pk").iterator()
     )
-    deck = "Peldaño::" + " ".join(project.topic.replace("::", ":").split())
+    deck = f"{EXPORT_DECK}::" + " ".join(project.topic.replace("::", ":").split())
     name = file_name(project.topic, extension)
-    if extension == "apkg":
-        return download(package(deck, notes), name, "application/octet-stream")
-    return download(text_file(deck, notes), name, "text/plain; charset=utf-8")
+    if extension == "txt":
+        return download(text_file(deck, notes), name, "text/plain; charset=utf-8")
+    file, media = disk.temporary_file(), list(project.card_media.order_by("pk"))
+    write_package(file, deck, notes, media)
+    file.seek(0)
+    if media:  # may be too large for memory; the response closes the file
+        return FileResponse(file, as_attachment=True, filename=name, content_type=_PACKAGE)
+    with file:
+        return download(file.read(), name, _PACKAGE)

@@ -3,16 +3,18 @@
 import csv
 import io
 import itertools
+import json
 import sqlite3
 import time
 import zipfile
 import zlib
 from collections.abc import Iterable
-from contextlib import closing
-from typing import Any
+from contextlib import closing, suppress
+from typing import IO, Any
 
 from apps.core.quoting import spreadsheet_cell
 from apps.study.anki.notes import Note
+from apps.study.models import CardMedia
 
 # Anki knows a note type by its number: with another one, a second export would update nothing.
 _BASIC_ID, _CLOZE_ID = 1_707_070_701, 1_707_070_702
@@ -21,8 +23,22 @@ _STYLE = """.card { font: 20px/1.5 system-ui, sans-serif; text-align: center; }
 pre { text-align: left; }"""
 
 
-def package(deck_name: str, notes: Iterable[Note]) -> bytes:
-    """An `.apkg`, built in memory: genanki's own writer leaves a temporary file behind."""
+def write_package(
+    file: IO[bytes], deck_name: str, notes: Iterable[Note], media: Iterable[CardMedia]
+) -> None:
+    """An `.apkg`. genanki's own writer leaves a temporary file behind."""
+    names: dict[int, str] = {}
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("collection.anki2", _collection(deck_name, notes), zipfile.ZIP_DEFLATED)
+        for number, each in enumerate(media):
+            # One lost file must not withhold the deck.
+            with suppress(FileNotFoundError), each.file.open("rb") as content:
+                archive.writestr(str(number), content.read())
+                names[number] = each.name
+        archive.writestr("media", json.dumps(names))
+
+
+def _collection(deck_name: str, notes: Iterable[Note]) -> bytes:
     import genanki
 
     types = _note_types()
@@ -38,12 +54,7 @@ def package(deck_name: str, notes: Iterable[Note]) -> bytes:
             row = genanki.Note(types[note.is_cloze], fields, None, note.tags, note.guid, position)
             row.write_to_db(cursor, note.modified, deck.deck_id, ids)
         database.commit()
-        collection = database.serialize()
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr("collection.anki2", collection)
-        archive.writestr("media", "{}")
-    return file.getvalue()
+        return database.serialize()
 
 
 def text_file(deck_name: str, notes: Iterable[Note]) -> str:

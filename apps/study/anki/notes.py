@@ -6,7 +6,7 @@ from html import escape
 
 from apps.study.cards import cloze
 from apps.study.cards.draft import Draft
-from apps.study.cards.text import as_html
+from apps.study.cards.text import MEDIA, as_html
 
 # Stand-ins for a gap's punctuation while the rest is escaped; a card holds no control character.
 _OPEN, _HINT, _CLOSE = "\x01", "\x02", "\x03"
@@ -33,7 +33,13 @@ def note_for(draft: Draft, identifier: str, modified: int) -> Note:
 
 
 def _html(text: str) -> str:
-    return as_html(text, _mathjax)
+    return MEDIA.sub(_picture, as_html(text, _mathjax))
+
+
+def _picture(media: re.Match[str]) -> str:
+    """Sounds are spelled as in Anki already."""
+    name = media["picture"]
+    return f'<img src="{name}">' if name and not set(name) & set('"<>:/') else media[0]
 
 
 def _mathjax(latex: str, display: bool) -> str:

@@ -1,8 +1,8 @@
 from dataclasses import replace
 from typing import Any
 
-from django.http import HttpResponse
-from drf_spectacular.utils import extend_schema
+from django.http import HttpResponse, HttpResponseBase
+from drf_spectacular.utils import PolymorphicProxySerializer, extend_schema
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -12,24 +12,30 @@ from apps.jobs.api import accepted
 from apps.jobs.serializers import AcceptedSerializer
 from apps.study.access import ProjectView, StudyView
 from apps.study.anki.export import export_cards
-from apps.study.cards import collection
+from apps.study.cards import collection, importing, media
+from apps.study.cards.columns import Choice
 from apps.study.cards.draft import Draft
 from apps.study.cards.serializers import (
     CardChangeSerializer,
     CardDecisionSerializer,
     CardFileSerializer,
+    CardPreviewSerializer,
     CardSerializer,
     CardSourceSerializer,
     CardsQuery,
     ImportedCardsSerializer,
+    ImportedFileSerializer,
     VocabularyCardsSerializer,
 )
 from apps.study.cards.sources import KINDS, source_of
 from apps.study.cards.suggest import request_cards
-from apps.study.cards.table import MAX_FILE_BYTES
 from apps.study.cards.vocabulary import add_vocabulary
-from apps.study.models import Card
+from apps.study.models import Card, CardMedia
 from apps.study.subtopics import requested_title
+
+_OUTCOME = PolymorphicProxySerializer(
+    "CardImportOutcome", [ImportedFileSerializer, CardPreviewSerializer], None
+)
 
 
 def _drafted(draft: Draft, fields: dict[str, Any]) -> Draft:
@@ -111,21 +117,37 @@ class Vocabulary(ProjectView):
         return Response(ImportedCardsSerializer(imported).data)
 
 
-@accepts_upload(MAX_FILE_BYTES)
+@accepts_upload(importing.MAX_PACKAGE_BYTES)
 class Import(ProjectView):
     parser_classes = [MultiPartParser]
 
-    @extend_schema(request=CardFileSerializer, responses=ImportedCardsSerializer)
+    @extend_schema(request=CardFileSerializer, responses={200: _OUTCOME, 202: AcceptedSerializer})
     def post(self, request: Request, project_id: int) -> Response:
-        project, file = self.get_object(), self.valid(CardFileSerializer)["file"]
-        return Response(ImportedCardsSerializer(collection.import_cards(project, file.read())).data)
+        """A table or an Anki package. A package over 5 MB is imported by a job."""
+        project, fields = self.get_object(), self.valid(CardFileSerializer)
+        file, wants_preview = fields.pop("file"), fields.pop("preview")
+        choice = Choice(**fields)
+        if wants_preview:
+            return Response(CardPreviewSerializer(importing.preview(project, file, choice)).data)
+        if file.size > importing.MAX_INLINE_BYTES and importing.is_package(file):
+            return accepted(importing.start(importing.keep_upload(project, file), choice))
+        return Response(ImportedFileSerializer(importing.import_cards(project, file, choice)).data)
+
+
+class MediaFile(StudyView):
+    queryset = CardMedia.objects.all()
+
+    @extend_schema(responses={(200, "application/octet-stream"): bytes})
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        """A picture or sound that a card's `media` lists."""
+        return media.response_for(self.get_object(), request.headers.get("Range", ""))
 
 
 class Export(ProjectView):
     extension = "apkg"
 
     @extend_schema(responses={(200, "application/octet-stream"): bytes})
-    def get(self, request: Request, project_id: int) -> HttpResponse:
+    def get(self, request: Request, project_id: int) -> HttpResponseBase:
         return export_cards(self.get_object(), self.extension)
 
 
@@ -133,5 +155,5 @@ class ExportText(Export):
     extension = "txt"
 
     @extend_schema(responses={(200, "text/plain"): str})
-    def get(self, request: Request, project_id: int) -> HttpResponse:
+    def get(self, request: Request, project_id: int) -> HttpResponseBase:
         return super().get(request, project_id)

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
@@ -15,20 +14,13 @@ from apps.core import case_insensitive
 from apps.core.errors import Conflict
 from apps.projects.models import Project
 from apps.study import record
+from apps.study.cards import media
 from apps.study.cards.draft import Draft, asks_the_same, checked
-from apps.study.cards.table import Problem, read_cards
 from apps.study.models import Card
-from apps.study.subtopics import subtopic_for, subtopics_for
+from apps.study.subtopics import subtopic_for
 
 _BATCH = 500
 _TEXT_FIELDS = ["front", "back", "extra", "tags", "question_key", "answer_key", "subtopic"]
-
-
-@dataclass(frozen=True)
-class Imported:
-    added: int
-    duplicates: int
-    row_problems: Sequence[Problem] = ()
 
 
 def new_card(project: Project, draft: Draft, **fields: Any) -> Card:
@@ -125,13 +117,17 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
     record.card_edited(card, first.question != before.question, first.answer != before.answer)
     same = {name: getattr(card, name) for name in ("status", "origin", "source_url", "method")}
     add_new(card.project, [new_card(card.project, d, subtopic=filed, **same) for d in others])
+    media.delete_unused(card.project_id, before.media - first.media)
     return card
 
 
 @transaction.atomic
 def delete_cards(cards: QuerySet[Card]) -> None:
+    used = media.used_by(cards)
     record.forget_cards(cards)
     cards.delete()
+    for project_id, names in used.items():
+        media.delete_unused(project_id, names)
 
 
 def _duplicate() -> Conflict:
@@ -143,19 +139,6 @@ def set_status(cards: QuerySet[Card], status: str) -> int:
     with transaction.atomic():
         cards.filter(status=Card.Status.CANDIDATE).update(seen_at=timezone.now())
         return cards.update(status=status)
-
-
-def import_cards(project: Project, data: bytes) -> Imported:
-    table = read_cards(data)
-    with transaction.atomic():
-        lock(project)
-        filed = subtopics_for(project, (title for _draft, title in table.entries))
-        cards = [
-            new_card(project, draft, subtopic=filed[title], origin=Card.Origin.FILE)
-            for draft, title in table.entries
-        ]
-        added = len(add_new(project, cards))
-    return Imported(added, len(cards) - added, table.problems)
 
 
 def count_by_status(project: Project) -> dict[str, int]:

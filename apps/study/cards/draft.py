@@ -10,11 +10,12 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.study.cards import cloze
-from apps.study.cards.text import without_markup
+from apps.study.cards.text import media_names, without_markup, without_media
 
 MAX_SIDE_LENGTH = 2000
-MAX_TAG_LENGTH = 60
-MAX_TAGS = 20
+MAX_NOTE_LENGTH = 20_000
+MAX_TAG_LENGTH = 200
+MAX_TAGS = 100
 MAX_GAPS = 20
 # Anki separates fields with a control character, and a database refuses NUL and surrogates.
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f\ud800-\udfff]")
@@ -35,11 +36,20 @@ class Draft:
 
     @property
     def question(self) -> str:
-        return cloze.hidden(self.front)
+        return cloze.hidden(self.front) if self.is_cloze else self.front
 
     @property
     def answer(self) -> str:
         return cloze.answer(self.front) if self.is_cloze else self.back
+
+    @property
+    def typed_answer(self) -> str:
+        """What a typed answer is graded against. Empty if the answer is a picture or a sound."""
+        return without_media(self.answer)
+
+    @property
+    def media(self) -> set[str]:
+        return media_names(f"{self.front}\n{self.back}\n{self.extra}")
 
     @property
     def keys(self) -> tuple[str, str]:
@@ -63,13 +73,15 @@ def checked(draft: Draft) -> list[Draft]:
 def _problem(draft: Draft) -> str:
     if not draft.front:
         return _("The card has no question. Write one on its front.")
-    if max(map(len, (draft.front, draft.back, draft.extra))) > MAX_SIDE_LENGTH:
+    if len(draft.extra) > MAX_NOTE_LENGTH:
+        return _("A card's note holds at most %(most)s characters.") % {"most": MAX_NOTE_LENGTH}
+    if max(len(draft.front), len(draft.back)) > MAX_SIDE_LENGTH:
         return _("A side of a card holds at most %(most)s characters. Split it into two cards.") % {
             "most": MAX_SIDE_LENGTH
         }
-    if not cloze.is_well_formed(draft.front):
+    if draft.is_cloze and not cloze.is_well_formed(draft.front):
         return _("A gap is empty, not closed or inside another. Write it as {{c1::answer}}.")
-    if len(list(cloze.gaps(draft.front))) > MAX_GAPS:
+    if draft.is_cloze and len(list(cloze.gaps(draft.front))) > MAX_GAPS:
         return _("A card holds at most %(most)s gaps. Split it into two cards.") % {
             "most": MAX_GAPS
         }
@@ -93,7 +105,7 @@ def _tags(tags: Iterable[str]) -> tuple[str, ...]:
 
 
 def split_tags(text: str) -> tuple[str, ...]:
-    return tuple(re.split("[,;]", text))
+    return tuple(text.replace(";", ",").split(",")) if text else ()
 
 
 def key_of(text: str) -> str:

@@ -4,6 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from apps.projects.models import TITLE_LENGTH, Project
+from apps.study.cards.columns import Choice, Role
 from apps.study.cards.draft import Draft, split_tags
 
 
@@ -51,8 +52,22 @@ class AcceptAllForm(forms.Form):
 
 class FileForm(forms.Form):
     file = forms.FileField(
-        label=_("CSV or text file"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,text/*"})
+        label=_("Anki package, CSV or text file"),
+        # Phones grey out files of a type that they do not know, so no type is named.
+        widget=forms.FileInput,
     )
+
+
+class ColumnsForm(forms.Form):
+    columns = forms.MultipleChoiceField(choices=Role, required=False)
+    header = forms.BooleanField(required=False)
+
+    @property
+    def choice(self) -> Choice:
+        given = self.cleaned_data
+        return Choice(
+            columns=given["columns"], header=given["header"] if given["columns"] else None
+        )
 
 
 class DestinationForm(forms.Form):

@@ -2,12 +2,15 @@ import uuid
 
 from django.db import models
 from django.db.models import Q
+from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
 from apps.accounts.models import Owned
 from apps.core.choices import Method
+from apps.jobs.models import Job
 from apps.projects.models import Project, Subtopic
 from apps.study.cards.draft import Draft, gives_away
 from apps.study.reviews.schedule import Memory
@@ -31,6 +34,7 @@ class Card(Owned):
         MATERIAL = "material", _("From a material")
         VOCABULARY = "vocabulary", _("Vocabulary from a past chat")
         MISTAKE = "mistake", _("From a mistake")
+        SHARED = "shared", _("From your teacher")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="cards")
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
@@ -48,6 +52,8 @@ class Card(Owned):
     source_url = models.CharField(max_length=200, blank=True)
     method = models.CharField(max_length=12, choices=Method, blank=True)  # how it was taught
     guid = models.UUIDField(default=uuid.uuid4)
+    # Whether its package or teacher last had it paused, so that only a change there is followed.
+    paused_at_source = models.BooleanField(default=False, db_default=False)
     edited_at = models.DateTimeField(default=timezone.now)
     seen_at = models.DateTimeField(default=timezone.now)  # when its answer was last put on show
 
@@ -69,6 +75,7 @@ class Card(Owned):
             models.Index(fields=["project", "status", "id"]),
             models.Index(fields=["subtopic", "status"]),
             models.Index(fields=["project", "answer_key"]),
+            models.Index(fields=["project", "guid"]),
             models.Index(
                 fields=["owner", "status", "again_at"],
                 condition=Q(again_at__isnull=False),
@@ -102,3 +109,48 @@ class Card(Owned):
     @property
     def memory(self) -> Memory:
         return Memory(self.stability, self.difficulty, self.reviewed_at, self.due_on, self.again_at)
+
+    @cached_property
+    def media_urls(self) -> dict[str, str]:
+        """The address of each picture and sound that its text names."""
+        names = self.draft.media
+        files = CardMedia.objects.filter(project=self.project_id, name__in=names) if names else []
+        return {file.name: file.get_absolute_url() for file in files}
+
+
+def _stored_name(row: models.Model, name: str) -> str:
+    key = uuid.uuid4().hex
+    return f"cards/{key[:2]}/{key}"
+
+
+class CardMedia(Owned):
+    """A picture or sound that a project's cards name. Rows of several projects may share a file."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="card_media", db_index=False)
+    name = models.CharField(max_length=200)
+    digest = models.CharField(max_length=64)
+    file = models.FileField(upload_to=_stored_name, db_index=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_file_a_name")]
+
+    def __str__(self) -> str:
+        return f"Card media {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("study:card-media", args=[self.pk])
+
+
+class CardImport(Owned):
+    """An upload that waits for its columns to be confirmed, or for its job."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=_stored_name, blank=True)  # deleted once it is imported
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Card import {self.pk}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("study:card-import", args=[self.pk])

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from apps.projects.models import TITLE_LENGTH
 from apps.study.access import id_field
+from apps.study.cards.columns import Role
 from apps.study.models import Card
 from apps.study.subtopics import SubtopicTitle
 
@@ -17,6 +18,7 @@ class CardSerializer(serializers.ModelSerializer[Card]):
     tags = serializers.ListField(child=serializers.CharField(allow_blank=True), required=False)
     subtopic = SubtopicTitle()
     subtopic_id = id_field(required=False, allow_null=True)
+    media = serializers.SerializerMethodField(help_text="The address of each file that it names.")
 
     class Meta:
         model = Card
@@ -42,7 +44,11 @@ class CardSerializer(serializers.ModelSerializer[Card]):
             "tags",
             "subtopic",
             "subtopic_id",
+            "media",
         )
+
+    def get_media(self, card: Card) -> dict[str, str]:
+        return {name: f"/api{url}" for name, url in card.media_urls.items()}
 
 
 class CardChangeSerializer(CardSerializer):
@@ -88,6 +94,17 @@ class VocabularyCardsSerializer(serializers.Serializer[Any]):
 
 class CardFileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField()
+    front = serializers.IntegerField(min_value=1, required=False, help_text="A column, from 1.")
+    back = serializers.IntegerField(min_value=1, required=False, help_text="A column, from 1.")
+    columns = serializers.ListField(
+        child=serializers.ChoiceField(Role.choices),
+        required=False,
+        help_text="The role of each column, from the first.",
+    )
+    header = serializers.BooleanField(
+        allow_null=True, required=False, help_text="Whether the first row names the columns."
+    )
+    preview = serializers.BooleanField(default=False, help_text="Store nothing.")
 
 
 class CardRowProblemSerializer(serializers.Serializer[Any]):
@@ -99,3 +116,35 @@ class ImportedCardsSerializer(serializers.Serializer[Any]):
     added = serializers.IntegerField()
     duplicates = serializers.IntegerField()
     row_problems = CardRowProblemSerializer(many=True)
+
+
+class ImportedFileSerializer(ImportedCardsSerializer):
+    updated = serializers.IntegerField()
+    reviews = serializers.IntegerField()
+    missing_media = serializers.ListField(child=serializers.CharField())
+    notices = serializers.ListField(child=serializers.CharField())
+
+
+class CardColumnSerializer(serializers.Serializer[Any]):
+    number = serializers.IntegerField()
+    name = serializers.CharField()
+    role = serializers.CharField()
+    samples = serializers.ListField(child=serializers.CharField())
+
+
+class PreviewedCardSerializer(serializers.Serializer[Any]):
+    front = serializers.CharField(source="draft.front")
+    back = serializers.CharField(source="draft.back")
+    extra = serializers.CharField(source="draft.extra")
+    tags = serializers.ListField(child=serializers.CharField(), source="draft.tags")
+    subtopic = serializers.CharField()
+
+
+class CardPreviewSerializer(serializers.Serializer[Any]):
+    total = serializers.IntegerField()
+    cards = PreviewedCardSerializer(many=True)
+    columns = CardColumnSerializer(many=True)
+    header = serializers.BooleanField()
+    row_problems = CardRowProblemSerializer(many=True)
+    missing_media = serializers.ListField(child=serializers.CharField())
+    notices = serializers.ListField(child=serializers.CharField())

@@ -5,7 +5,7 @@ people put on cards: `2*3*4`, `__init__`, `1492.`, `> 5`.
 """
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from html import escape
 
 from django.utils.safestring import SafeString
@@ -26,6 +26,9 @@ MARKUP = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
+_MARKUP_SIGN = re.compile(r"[`$\\*]")
+MEDIA = re.compile(r"!\[[^\[\]\n]*\]\((?P<picture>[^()\n]+)\)|\[sound:(?P<sound>[^\[\]\n]+)\]")
+
 
 def as_html(text: str, formula: Formula) -> str:
     pieces, position = [], 0
@@ -41,7 +44,26 @@ def for_page(text: str, media: dict[str, str] | None = None) -> SafeString:
 
 def without_markup(text: str) -> str:
     """What a learner would type for this text."""
+    if not _MARKUP_SIGN.search(text):  # most cards, and several times as fast
+        return text
     return MARKUP.sub(lambda match: match[match.lastgroup or 0], text)
+
+
+def media_names(text: str) -> set[str]:
+    """The files that a text shows as `![](cat.jpg)` or plays as `[sound:cat.mp3]`."""
+    return {picture or sound for picture, sound in MEDIA.findall(text)}
+
+
+def without_media(text: str) -> str:
+    return MEDIA.sub("", text).strip()
+
+
+def with_media_renamed(text: str, names: Mapping[str, str]) -> str:
+    def renamed(match: re.Match[str]) -> str:
+        kind = match.lastgroup or 0
+        return text[match.start() : match.start(kind)] + names[match[kind]] + match[0][-1]
+
+    return MEDIA.sub(lambda m: renamed(m) if m[m.lastgroup or 0] in names else m[0], text)
 
 
 def as_markdown(text: str) -> str:

@@ -2,15 +2,14 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import transaction
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import ngettext
-from django.views.decorators.http import require_POST
+from django.views.decorators.http import require_POST, require_safe
 
 from apps.accounts.requests import UserRequest
 from apps.core.forms import errors_on
-from apps.core.limits import accepts_upload
 from apps.core.quoting import storable
 from apps.core.views import page_of
 from apps.generations.actions import estimate
@@ -19,16 +18,15 @@ from apps.providers.errors import NoProvider
 from apps.study import prompt_context
 from apps.study.access import own
 from apps.study.anki.export import export_cards
-from apps.study.cards import collection, suggest
-from apps.study.cards.forms import AcceptAllForm, CardForm, DestinationForm, FileForm
+from apps.study.cards import collection, media, suggest
+from apps.study.cards.forms import AcceptAllForm, CardForm, DestinationForm
+from apps.study.cards.incoming import Imported
 from apps.study.cards.sources import KINDS, Source, source_of
-from apps.study.cards.table import MAX_FILE_BYTES
 from apps.study.cards.vocabulary import add_vocabulary, vocabulary_of
-from apps.study.models import Card
+from apps.study.models import Card, CardMedia
 from apps.study.subtopics import title_of
 from apps.transcripts.start_lesson import new_project
 
-_MAX_PROBLEMS_SHOWN = 50
 _RECENT_SOURCES = 10
 
 
@@ -117,23 +115,12 @@ def accept_all(request: UserRequest, project_id: int) -> HttpResponse:
     return redirect("study:cards", project.pk)
 
 
-@accepts_upload(MAX_FILE_BYTES)
-def import_file(request: UserRequest, project_id: int) -> HttpResponse:
-    project = own(request, Project, project_id)
-    form = FileForm(request.POST, request.FILES) if request.method == "POST" else FileForm()
-    context: dict[str, Any] = {"project": project, "form": form}
-    if form.is_valid():
-        with errors_on(form):
-            imported = collection.import_cards(project, form.cleaned_data["file"].read())
-            _report(request, imported)
-            if not imported.row_problems:
-                return redirect("study:cards", project.pk)
-            context["left_out"] = len(imported.row_problems)
-            context["problems"] = imported.row_problems[:_MAX_PROBLEMS_SHOWN]
-    return render(request, "study/card_import.html", context)
+@require_safe
+def media_file(request: UserRequest, pk: int) -> HttpResponse:
+    return media.response_for(own(request, CardMedia, pk), request.headers.get("Range", ""))
 
 
-def export(request: UserRequest, project_id: int, extension: str) -> HttpResponse:
+def export(request: UserRequest, project_id: int, extension: str) -> HttpResponseBase:
     return export_cards(own(request, Project, project_id), extension)
 
 
@@ -181,7 +168,7 @@ def _make(request: UserRequest, source: Source, project: Project | None) -> Http
     return redirect("study:cards", project.pk)
 
 
-def _report(request: UserRequest, imported: collection.Imported) -> None:
+def _report(request: UserRequest, imported: Imported) -> None:
     known = ngettext(
         "%(count)s was already there.", "%(count)s were already there.", imported.duplicates
     ) % {"count": imported.duplicates}

@@ -7,8 +7,9 @@ from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.projects.models import Project
-from apps.study.cards.collection import Imported, add_new, new_card
+from apps.study.cards.collection import add_new, new_card
 from apps.study.cards.draft import MAX_TAG_LENGTH, MAX_TAGS, Draft, checked
+from apps.study.cards.incoming import Imported
 from apps.study.models import Card
 from apps.transcripts.models import Analysis, Conversation
 

@@ -1,0 +1,50 @@
+"""One project's cards in other people's projects."""
+
+from collections.abc import Iterable
+
+from django.db import transaction
+
+from apps.projects.models import Project
+from apps.study.cards import media
+from apps.study.cards.collection import delete_cards
+from apps.study.cards.incoming import Entry, Imported
+from apps.study.cards.merge import batches, merge
+from apps.study.models import Card
+from apps.study.subtopics import title_of
+
+
+def share_cards(source: Project, projects: Iterable[Project]) -> None:
+    """Bring each project's copies up to date, matched by guid. No schedule is read or changed."""
+    cards = source.cards.filter(status__in=[Card.Status.ACTIVE, Card.Status.SUSPENDED])
+    entries = [
+        Entry(
+            card.draft,
+            title_of(card.subtopic),
+            card.guid,
+            card.edited_at,
+            paused=card.status == Card.Status.SUSPENDED,
+        )
+        for card in cards.exclude(origin=Card.Origin.MISTAKE)
+        .select_related("subtopic")
+        .order_by("pk")
+    ]
+    for project in projects:
+        _withdraw(project, entries)
+        names = media.share(source, project)
+        for batch in batches(entries):
+            renamed = [entry._replace(draft=media.renamed(entry.draft, names)) for entry in batch]
+            merge(project, renamed, Imported(), Card.Origin.SHARED)
+        media.delete_unused(project.pk)
+
+
+def _withdraw(project: Project, entries: list[Entry]) -> None:
+    """A copy of a card that is gone goes too, or is paused if it has been answered."""
+    kept = {entry.guid for entry in entries}
+    copies = project.cards.filter(origin=Card.Origin.SHARED).values_list("pk", "guid")
+    for ids in batches([pk for pk, guid in copies if guid not in kept]):
+        gone = Card.objects.filter(pk__in=ids)
+        with transaction.atomic():
+            delete_cards(gone.filter(reviews=None))
+            gone.filter(paused_at_source=False).update(
+                status=Card.Status.SUSPENDED, paused_at_source=True
+            )
