@@ -2,12 +2,18 @@
 
 One learner on SQLite, with a plan of 60 days. Half of the cards have had two reviews each and are
 due over 100 days. Times are CPU milliseconds through Django's test client, the median of 15.
+
+With `--imports`, it imports the largest table, and 20,000 Anki notes with 200,000 reviews.
 """
 
+import io
 import os
+import sys
 import tempfile
 import time
 from datetime import timedelta
+from itertools import pairwise
+from pathlib import Path
 from statistics import median
 
 SIZES = (1_000, 10_000)
@@ -67,7 +73,7 @@ def measure(size):
 
     from apps.accounts.models import User
     from apps.projects.models import Project
-    from apps.study.cards.collection import import_cards
+    from apps.study.cards.importing import import_cards
     from apps.study.reviews.queue import Queue
 
     user = User.objects.create_user(f"learner{size}")
@@ -77,7 +83,7 @@ def measure(size):
     )
     rows = "".join(f"Twice {n}?,{2 * n},Unit {n % 20}\n" for n in range(size))
     data = f"front,back,subtopic\n{rows}".encode()
-    importing = cpu_ms(lambda: import_cards(project, data), times=1)
+    importing = cpu_ms(lambda: import_cards(project, io.BytesIO(data)), times=1)
     give_history(project, today)
     site = Client(headers={"host": "localhost"})
     site.force_login(user, "apps.accounts.backend.Backend")
@@ -107,6 +113,60 @@ def measure(size):
     }
 
 
+def large_package(folder, notes=20_000, reviews=10):
+    from anki.collection import AddNoteRequest
+
+    from tests.support.anki import Anki
+
+    anki = Anki(Path(folder))
+    source, requests = anki.collection, []
+    kinds = [source.models.by_name(name) for name in ("Basic", "Cloze")]
+    decks = [source.decks.id(f"Words::Unit {unit}") for unit in range(20)]
+    for n in range(notes):
+        note = source.new_note(kinds[n % 4 == 0])
+        front = f"Word {n} is {{{{c1::palabra {n}}}}}" if n % 4 == 0 else f"Word <b>{n}</b>?"
+        note.fields = [front, f"<div>palabra {n}</div><div><i>A sentence with it.</i></div>"]
+        note.tags = ["words"]
+        requests.append(AddNoteRequest(note, decks[n % 20]))
+    source.add_notes(requests)
+    source.db.execute(
+        "UPDATE cards SET type = 2, queue = 2, ivl = 40, due = id % 90, factor = 2500"
+    )
+    now, ids = int(time.time() * 1000), source.db.list("SELECT id FROM cards")
+    log = [(now - n * 100_000, card) for n, card in enumerate(ids * reviews)]
+    source.db.executemany("INSERT INTO revlog VALUES (?, ?, -1, 3, 40, 16, 2500, 6000, 1)", log)
+    return anki.export()
+
+
+def measure_imports(folder):
+    """The longest batch is the longest that another writer waits on SQLite."""
+    from apps.accounts.models import User
+    from apps.projects.models import Project
+    from apps.study.cards.importing import import_cards
+
+    user = User.objects.create_user("importer")
+    rows = "".join(f"Twice {n}?,{2 * n},maths,Unit {n % 20}\n" for n in range(20_000))
+    files = {
+        "table": f"front,back,tags,subtopic\n{rows}".encode(),
+        "package": large_package(folder),
+    }
+    for name, data in files.items():
+        project = Project.objects.create(owner=user, topic=name)
+        for label in (name, f"{name} again"):
+            marks, wall, cpu = [], time.monotonic(), time.process_time()
+            result = import_cards(
+                project,
+                io.BytesIO(data),
+                progress=lambda *_, m=marks: m.append(time.process_time()),
+            )
+            print(
+                f"{label:14}{len(data) / 1e6:5.1f} MB {result.added:6} cards "
+                f"{result.reviews:7} reviews"
+                f"{time.process_time() - cpu:6.1f} s CPU{time.monotonic() - wall:6.1f} s wall, "
+                f"longest batch {1000 * max(b - a for a, b in pairwise(marks)):.0f} ms CPU"
+            )
+
+
 def main():
     import django
 
@@ -121,6 +181,8 @@ def main():
         from apps.ops.prepare import prepare_database
 
         prepare_database()
+        if "--imports" in sys.argv:
+            return measure_imports(folder)
         results = [measure(size) for size in SIZES]
     print(f"{'CPU ms':24}" + "".join(f"{size:>10,}" for size in SIZES))
     for name in results[0]:

@@ -26,13 +26,13 @@ def generate(api, project, run_jobs, **source):
 
 def about_the_last_piece(request):
     piece = json.loads(request.messages[0]["content"].splitlines()[1])["pieces"][-1]
-    number = re.search(r"Fact (\d+)", piece["text"])[1]
+    number = re.findall(r"Fact (\d+)", piece["text"])[-1]
     return {"cards": [{"front": f"Fact {number}?", "back": f"n{number}", "piece": piece["piece"]}]}
 
 
 @pytest.fixture
 def material(add_file):
-    return add_file("Notes.md", "\n\n".join(f"Fact {n}. " + "word " * 200 for n in range(1, 31)))
+    return add_file("Notes.md", "\n\n".join(f"Fact {n}. " * 110 for n in range(1, 31)))
 
 
 @pytest.fixture
