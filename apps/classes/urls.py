@@ -1,0 +1,2 @@
+app_name = "classes"
+urlpatterns: list[object] = []
