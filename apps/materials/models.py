@@ -110,7 +110,7 @@ class Material(Owned):
     def passages(self) -> "models.QuerySet[Passage]":
         """Its present text. Each passage links to this material."""
         current = Passage.objects.filter(document=self.document_id, is_replaced=False)
-        return current.annotate(material_id=models.Value(self.pk))
+        return current.annotate(material_id=models.Value(self.pk))  # type: ignore[no-redef]
 
     def text(self) -> str:
         """All of it, in reading order."""

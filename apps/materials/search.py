@@ -22,7 +22,7 @@ def searchable(project_id: int) -> list[Material]:
 def passages_of(project: Project) -> QuerySet[Passage]:
     """The text of all of a project's materials."""
     passages = Passage.objects.filter(document__materials__project=project, is_replaced=False)
-    return passages.annotate(material_id=F("document__materials"))
+    return passages.annotate(material_id=F("document__materials"))  # type: ignore[no-redef]
 
 
 def passages_in(materials: Sequence[Material]) -> QuerySet[Passage]:

@@ -100,6 +100,18 @@ def test_a_document_keeps_its_equations_and_tables(name):
     assert r"\$5 and \$10" in text
 
 
+def test_words_symbols_and_special_hyphens_are_kept(saved):
+    runs = (
+        '<w:r><w:sym w:font="Symbol" w:char="F070"/></w:r>'
+        '<w:r><w:rPr><w:rFonts w:ascii="Symbol"/></w:rPr><w:t>a</w:t></w:r>'
+        '<w:r><w:rPr><w:vertAlign w:val="superscript"/></w:rPr><w:noBreakHyphen/><w:t>3</w:t></w:r>'
+    )
+    with zipfile.ZipFile(FILES / "pandoc.docx") as package:
+        parts = {name: package.read(name) for name in package.namelist()}
+    body = parts["word/document.xml"].decode().replace("<w:body>", f"<w:body><w:p>{runs}</w:p>")
+    assert text_of(saved("a.docx", zipped(parts | {"word/document.xml": body}))).startswith("πα⁻³")
+
+
 @pytest.mark.parametrize("name", ["slides.pptx", "slides.odp"])
 def test_a_slide_is_a_page_with_its_notes(name):
     """The second is empty, and the last two were swapped after they were made."""

@@ -72,7 +72,7 @@ class Writer:
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
     def _inlines(self, inlines: Iterable[Inline] | None, plain: bool = False) -> str:
-        parts = []
+        parts: list[str] = []
         for style, group in groupby(_unlinked(inlines), _style):
             if style is None:
                 parts += map(self._inline, group)

@@ -8,10 +8,12 @@ import re
 import zipfile
 from collections.abc import Callable
 from functools import cached_property
+from html import escape, unescape
 
 import anydoc
 
 from apps.materials.readers.marks import LOWERED, RAISED, SCRIPT_END, SLIDE, TEX, TEX_END
+from apps.materials.readers.symbol_font import CODES, PRIVATE_CODES
 
 _PPTX_MARK = f"<p:sp><p:txBody><a:p><a:r><a:t>{SLIDE}</a:t></a:r></a:p></p:txBody></p:sp>"
 _ODP_MARK = (
@@ -35,6 +37,28 @@ def _mark_texts(run: str, tag: str, mark: str) -> str:
     if not mark:
         return run
     return re.sub(rf"(<{tag}(?:\s[^>]*)?>)([^<]+)", rf"\1{mark}\2{SCRIPT_END}", run)
+
+
+def _translated(run: str, tag: str, codes: dict[int, str]) -> str:
+    def translated(text: re.Match[str]) -> str:
+        return text[1] + escape(unescape(text[2]).translate(codes), quote=False)
+
+    return re.sub(rf"(<{tag}(?:\s[^>]*)?>)([^<]+)", translated, run)
+
+
+def _word_symbols_as_text(run: str) -> str:
+    """anydoc drops a symbol, and a non-breaking hyphen, which may be an exponent's minus."""
+
+    def as_text(symbol: re.Match[str]) -> str:
+        code = re.search(r'w:char="(?:[Ff0]0)?([0-9A-Fa-f]{2})"', symbol[0])
+        is_known = code and _attribute(symbol[0], "w:font") == "Symbol"
+        letter = CODES.get(int(code[1], 16), "□") if code and is_known else "□"
+        return f"<w:t>{escape(letter)}</w:t>"
+
+    if 'w:ascii="Symbol"' in run:
+        run = _translated(run, "w:t", CODES | PRIVATE_CODES)
+    run = re.sub(r"<w:noBreakHyphen\s*/>", "<w:t>-</w:t>", run)
+    return re.sub(r"<w:sym\s[^>]*/>", as_text, run)
 
 
 class Office:
@@ -69,13 +93,18 @@ class Office:
             mark = _word_position(run[0])
             if mark is None and (style := re.search(r'<w:rStyle w:val="([^"]*)"', run[0])):
                 mark = self._word_styles.get(style[1])
-            return _mark_texts(run[0], "w:t", mark or "")
+            return _mark_texts(_word_symbols_as_text(run[0]), "w:t", mark or "")
 
         return _element("w:r").sub(marked, xml)
 
     def _drawing(self, xml: str) -> str:
         def marked(run: re.Match[str]) -> str:
-            return _mark_texts(run[0], "a:t", _position(_attribute(run[0], "baseline")))
+            text = run[0]
+            if '<a:latin typeface="Symbol"' in text:
+                text = _translated(text, "a:t", CODES | PRIVATE_CODES)
+            elif '<a:sym typeface="Symbol"' in text:
+                text = _translated(text, "a:t", PRIVATE_CODES)
+            return _mark_texts(text, "a:t", _position(_attribute(text, "baseline")))
 
         def with_equations(table: re.Match[str]) -> str:  # anydoc skips those in a cell
             return _element("a14:m").sub(_equation_as_run, table[0])

@@ -13,11 +13,14 @@ from apps.materials.readers.pages import Page, PdfPage
 from apps.materials.readers.pdf_accents import join_accents
 from apps.materials.readers.pdf_formulas import Rule
 from apps.materials.readers.pdf_glyphs import Glyphs, Run
+from apps.materials.readers.symbol_font import PRIVATE_CODES
 from apps.materials.splitting import pieces_of_pdf_page
 from apps.vision.pdf_child import open_page
 
 # What a font without a character map yields. U+0002 is PDFium's hyphen at the end of a line.
 _UNMAPPED = re.compile("[\x00\x01\x03-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_SYMBOL_CODE = re.compile("[\uf020-\uf0fe]")
+_SYMBOL_FONT = re.compile(r"(?:^|\+)(?:Standard)?Symbol")
 _SMALLEST_PICTURE = 0.02  # of the page; together, smaller ones are logos and icons
 _OCR_LETTERS = 200
 _BACKGROUND_SHAPES = 2
@@ -27,6 +30,7 @@ _MIN_STROKES = 150  # of handwriting, or of text that was saved as outlines
 def read_page(path: str, number: int) -> PdfPage:
     with open_page(path, number) as page:
         glyphs = Glyphs(page)
+        _decode_symbols(glyphs)
         own = "".join(glyphs.text)
         letters = sum(map(str.isalnum, own))
         rules, pictures, strokes = _graphics(page)
@@ -51,6 +55,12 @@ def read_page(path: str, number: int) -> PdfPage:
         smallest = _SMALLEST_PICTURE * page.get_width() * page.get_height()
         allowed = max(smallest, 2 * _text_area(runs))
         return PdfPage(Page(number, pieces, is_drawn, unreliable), pictures, allowed)
+
+
+def _decode_symbols(glyphs: Glyphs) -> None:
+    for found in _SYMBOL_CODE.finditer("".join(glyphs.text)):
+        if _SYMBOL_FONT.search(glyphs.font(found.start())):
+            glyphs.text[found.start()] = found[0].translate(PRIVATE_CODES)
 
 
 def _text_area(runs: Sequence[Run]) -> float:

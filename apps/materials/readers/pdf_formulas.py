@@ -12,7 +12,7 @@ from apps.materials.readers.scripts import as_script
 _SMALLER = 0.87  # a script's size, at most, of its base's; browsers use 0.83
 _MAX_SCRIPT_LENGTH = 30
 # Roots, large operators, and the pieces of tall brackets, also in Symbol's private codes.
-_BUILT_UP = re.compile("[√∛∑∏∫∬∮\u239b-\u23b3\uf8e5-\uf8fe\uf0e5-\uf0fe\uf0d6]")
+_BUILT_UP = re.compile("[√∛∑∏∫∬∮\u239b-\u23b3\uf8e5-\uf8fe]")
 _EXTENSION_FONT = re.compile("cmex|extension|(?:tx|px)ex|mtex|KaTeX_Size|MJX.*-S\\d", re.IGNORECASE)
 _ONE_TERM = re.compile(r"[\d.,]+|\w")
 

@@ -2,8 +2,8 @@
 
 _RAISED = dict(
     zip(
-        "0123456789+-−–=()abcdefghijklmnoprstuvwxyz◦∘",
-        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ°°",
+        "0123456789+-−–‑=()abcdefghijklmnoprstuvwxyz◦∘",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻ°°",
         strict=True,
     )
 ) | {mark: mark for mark in "′″'’*∗†‡°ºª®™"}
