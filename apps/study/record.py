@@ -14,7 +14,7 @@ from apps.study.reviews.schedule import Rating
 Origin, Outcome, Verdict = Attempt.Origin, Attempt.Outcome, Graded.Verdict
 
 
-def outcome_of(verdict: str, decided_by: str, rating: int | None = None) -> Outcome:
+def outcome_of(verdict: str, decided_by: str, rating: int | None = None) -> str:
     """The learner's own word can lower an outcome, and never proves one right."""
     if rating == Rating.AGAIN or verdict == Verdict.WRONG:
         return Outcome.WRONG
@@ -85,7 +85,7 @@ def _attempt(row: Review | PracticeAnswer, rating: int | None = None) -> Attempt
     )
 
 
-def _origin_of(test: PracticeTest) -> Origin:
+def _origin_of(test: PracticeTest) -> str:
     return Origin.PLACEMENT if test.placement else Origin.TEST
 
 

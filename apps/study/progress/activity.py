@@ -80,6 +80,7 @@ def _seconds_in_tests(user: User, now: datetime) -> Counter[date]:
     tests = recent_tests(user).annotate(typed=Count("answers", filter=Q(answers__answer__gt="")))
     seconds: Counter[date] = Counter()
     for start, end, typed in tests.values_list("created_at", "submitted_at", "typed"):
+        assert end
         taken = min(int((end - start).total_seconds()), typed * MAX_THINKING_SECONDS)
         seconds[end.astimezone(now.tzinfo).date()] += taken
     return seconds

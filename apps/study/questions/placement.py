@@ -68,7 +68,7 @@ def not_checked_yet(project: Project) -> int:
     return syllabus.listed(project.pk).exclude(attempts__origin=_PLACEMENT).count()
 
 
-def next_to_check(project: Project) -> list[Subtopic]:
+def next_to_check(project: Project) -> Sequence[Subtopic]:
     """Those never checked, in order. After them, those that were checked longest ago."""
     checks = Attempt.objects.filter(subtopic=OuterRef("pk"), origin=_PLACEMENT)
     latest = Subquery(checks.order_by("-created_at").values("created_at")[:1])

@@ -2,6 +2,7 @@
 
 from dataclasses import asdict
 from datetime import datetime
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
@@ -32,8 +33,8 @@ def answer_card(card: Card, answer: str, seconds: int = 0, version: str = "") ->
     """
     seconds = max(0, min(seconds, MAX_THINKING_SECONDS))
     review, created = _open(card, as_typed(answer), seconds, version)
-    if created and review.answer:
-        _change(review, **stored_answers.as_fields(stored_answers.grade_of(review)))
+    if created and review.answer and review.expected:  # a picture or sound cannot be graded
+        _store_verdict(review, stored_answers.as_fields(stored_answers.grade_of(review)))
     return review
 
 
@@ -76,7 +77,7 @@ def _open(card: Card, answer: str, seconds: int, version: str) -> tuple[Review, 
 def appeal(review: Review) -> Review:
     if review.rating:
         raise _already_rated()
-    _change(review, **stored_answers.appealed_fields(review))
+    _store_verdict(review, stored_answers.appealed_fields(review))
     return review
 
 
@@ -84,7 +85,7 @@ def retry(review: Review) -> Review:
     """Ask the model again after it failed."""
     if review.rating:
         raise _already_rated()
-    _change(review, **stored_answers.retried_fields(review))
+    _store_verdict(review, stored_answers.retried_fields(review))
     return review
 
 
@@ -110,6 +111,8 @@ def _schedule(review: Review, rating: int) -> None:
     before = {name: value and str(value) for name, value in asdict(card.memory).items()}
     if not _change(review, rating=rating, before=before):
         raise _already_rated()
+    if review.is_undecided or rating == Rating.AGAIN:  # no other rating changes the outcome
+        record_review(review)
     memory = schedule.after(card.memory, Rating(rating), _answered_at(review))
     # An open review keeps the answer on show, perhaps for days.
     Card.objects.filter(pk=card.pk).update(**asdict(memory), seen_at=timezone.now())
@@ -136,11 +139,16 @@ def undo(review: Review) -> Review:
 
 
 @transaction.atomic
+def _store_verdict(review: Review, fields: dict[str, Any]) -> None:
+    if _change(review, **fields):
+        record_review(review)
+
+
 def _change(review: Review, **fields: object) -> bool:
+    """Only while it is open. The verdict is read back, since an appeal may have changed it."""
     changed = Review.objects.filter(pk=review.pk, rating=None).update(**fields)
     if changed:
-        review.refresh_from_db()
-        record_review(review)
+        review.refresh_from_db(fields=[*fields, "verdict", "decided_by"])
     return bool(changed)
 
 

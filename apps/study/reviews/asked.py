@@ -18,7 +18,8 @@ class Asked:
 
     @property
     def answer(self) -> str:
-        return (self.problem or self.card.draft).answer
+        """What a typed answer is graded against."""
+        return self.problem.answer if self.problem else self.card.draft.typed_answer
 
     @property
     def setting(self) -> str:
