@@ -7,6 +7,7 @@ from typing import Any
 from apps.core.choices import Step
 from apps.materials.citations import as_marks
 from apps.materials.models import Material
+from apps.materials.retrieval import catalogue
 from apps.materials.search import searchable
 from apps.projects.models import ChatBriefing, Exercise, Profile, Subtopic
 from apps.projects.notes import latest_notes
@@ -48,7 +49,7 @@ def context_of(session: Session, up_to: Message | None = None, pictures: bool = 
     materials = searchable(session.project_id)
     known = _about_learner(session) | {
         "syllabus": [f"{number}. {row.title}" for number, row in enumerate(syllabus, 1)],
-        "materials": [{"title": m.title, "lang": getattr(m, "lang", "")} for m in materials],
+        "materials": catalogue(materials),
         "subtopic": session.title,
         **about_homework(sheet, session.exercise),
     }

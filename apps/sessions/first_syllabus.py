@@ -5,7 +5,7 @@ from django.db import transaction
 from apps.core.quoting import quoted
 from apps.generations.call import Call, Unusable
 from apps.generations.json_parsing import read_as
-from apps.materials import syllabus
+from apps.materials.syllabus import Draft, outlines
 from apps.projects.syllabus import add_subtopic, listed, replace_syllabus
 from apps.prompts.library import prompt
 from apps.providers.types import Message
@@ -29,9 +29,9 @@ def draft_call(context: Context) -> Call:
     known = context.lesson.known
     content = quoted("project", {name: known[name] for name in STABLE if name in known})
     if context.materials:
-        content += "\n" + quoted("materials", list(syllabus.outlines(list(context.materials))))
+        content += "\n" + quoted("materials", list(outlines(list(context.materials))))
     system = prompt("sessions.syllabus", language=LANGUAGE_NAMES[context.lesson.lang])
-    schema = syllabus.Draft.model_json_schema()
+    schema = Draft.model_json_schema()
     return Call("syllabus", system, [Message("user", content)], MAX_TOKENS, schema)
 
 
@@ -41,9 +41,7 @@ def adopt(plan: Plan, answer: str) -> None:
     session = locked(plan.turn.session_id)
     if not listed(session.project_id).exists():
         try:
-            replace_syllabus(
-                session.project, read_as(syllabus.Draft, answer).subtopics[:MAX_SUBTOPICS]
-            )
+            replace_syllabus(session.project, read_as(Draft, answer).subtopics[:MAX_SUBTOPICS])
         except Unusable:
             if not plan.action.stopped:
                 use_placeholder(session)

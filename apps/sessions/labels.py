@@ -40,7 +40,7 @@ _HELP = _(
 
 def help_text() -> str:
     """For a learner who seems to be in danger."""
-    return getattr(settings, "HELP_TEXT", "") or str(_HELP)
+    return settings.HELP_TEXT or str(_HELP)
 
 
 def step_name(step: int) -> str:

@@ -36,7 +36,9 @@ def line_for(evaluation: dict[str, Any] | None, move: str, mode: str) -> Line | 
     if outcome == Outcome.NONE:
         return None
     if evaluation["confidence"] < settings.CONFIDENCE_THRESHOLD:
-        return Line("unsure", _("Not sure yet."), _("Say how you got there, so that it can be checked."))
+        return Line(
+            "unsure", _("Not sure yet."), _("Say how you got there, so that it can be checked.")
+        )
     if not moved:
         movement = ""
     elif end < start:

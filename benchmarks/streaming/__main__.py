@@ -20,13 +20,14 @@ import uvloop
 from benchmarks.streaming import contenders
 from benchmarks.streaming.contenders import Contender
 from benchmarks.streaming.load import Timing, open_streams
+from benchmarks.streaming.upstream import LONG
 from tests.support import postgres
 from tests.support.installation import Installation
 
 WARM_UP, ALONE = 5, 5  # streams that are not measured; single streams, one after another
 HEADER = (
     "| Streams | Contender | First token p95 | Last token to end p95 | CPU a turn | Memory "
-    "| Failed |\n|---|---|---|---|---|---|---|"
+    "| Received | Failed |\n|---|---|---|---|---|---|---|---|"
 )
 
 
@@ -36,6 +37,8 @@ def main() -> None:
     parser.add_argument("--streams", type=int, nargs="+", default=[1, 50, 200, 500])
     parser.add_argument("--rounds", type=int, default=3, help="the median round is reported")
     parser.add_argument("--no-postgres", action="store_true")
+    parser.add_argument("--ways", nargs="+", choices=contenders.WAYS, default=contenders.WAYS)
+    parser.add_argument("--long", action="store_true", help="a reply of 1,000 tokens of maths")
     options = parser.parse_args()
     _soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, 16_384), hard))
@@ -58,27 +61,29 @@ def _start(stack: ExitStack, options: argparse.Namespace) -> list[Contender]:
     process = source.start()
     upstream = process.says(r"http\S+/v1")[0]
     turns = WARM_UP + options.rounds * sum(ALONE if n == 1 else n for n in options.streams)
-    sites = {"Peldaño, SQLite": Installation(scratch / "sqlite")}
+    question = f"{contenders.QUESTION} {LONG}" if options.long else contenders.QUESTION
+    sites = {"SQLite": Installation(scratch / "sqlite")}
     if not options.no_postgres:
         url = stack.enter_context(postgres.Postgres()).new_database()
-        sites["Peldaño, PostgreSQL"] = Installation(scratch / "postgres", DATABASE_URL=url)
-    field = [contenders.bare(upstream, process.pid)]
+        sites["PostgreSQL"] = Installation(scratch / "postgres", DATABASE_URL=url)
+    field = contenders.bare(upstream, process.pid, question)
     for name, site in sites.items():
-        field.append(stack.enter_context(contenders.peldano(name, site, upstream, turns)))
+        started = contenders.peldano(name, site, upstream, question, options.ways, turns)
+        field += stack.enter_context(started)
     if options.litellm:
         proxy = Installation(scratch / "litellm", (Path(options.litellm).absolute(),))
-        field.append(stack.enter_context(contenders.litellm(proxy, upstream)))
+        field.append(stack.enter_context(contenders.litellm(proxy, upstream, question)))
     time.sleep(8)  # each finishes loading what it loads in the background
     return field
 
 
 def _row(contender: Contender, streams: int, rounds: Sequence[tuple[float, ...]]) -> str:
     *measures, failures = zip(*rounds, strict=True)
-    first, tail, cpu, memory = map(median, measures)
+    first, tail, cpu, memory, size = map(median, measures)
     spread = f"{min(measures[0]):,.0f}–{max(measures[0]):,.0f}"
     return (
         f"| {streams} | {contender.name} | {first:,.0f} ms ({spread}) | {tail:,.0f} ms "
-        f"| {cpu:.1f} ms | {memory:.0f} MB | {sum(failures):.0f} |"
+        f"| {cpu:.1f} ms | {memory:.0f} MB | {size:.1f} KB | {sum(failures):.0f} |"
     )
 
 
@@ -97,6 +102,7 @@ def _round(contender: Contender, streams: int) -> tuple[float, ...]:
         _p95([timing.tail for timing in good]) * 1000,
         cpu * 1000,
         _peak_memory(process) / 2**20,
+        median(timing.size for timing in timings) / 1000,
         len(timings) - min(len(good), kept),
     )
 

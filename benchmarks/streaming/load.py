@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +10,7 @@ from typing import Any
 
 import aiohttp
 
-from benchmarks.streaming.upstream import REPLY
+from benchmarks.streaming.upstream import LONG_REPLY, REPLY
 
 SPREAD_SECONDS = 2.0
 
@@ -17,36 +18,51 @@ SPREAD_SECONDS = 2.0
 @dataclass(frozen=True)
 class Ask:
     url: str
-    token: str
+    headers: dict[str, str]
     body: dict[str, Any]
+    before: dict[str, Any] | None = None  # a request to the same address that must end first
+    after: str = ""  # what the page fetches once the turn is done; {id} is the reply's
 
 
 @dataclass
 class Timing:
     first_token: float = 0.0  # seconds after the request
     tail: float = 0.0  # seconds from the last token to the closing event
+    size: int = 0  # bytes of the bodies received
     ok: bool = False
 
 
 async def open_streams(asks: Sequence[Ask]) -> list[Timing]:
     connector = aiohttp.TCPConnector(limit=0)
-    async with aiohttp.ClientSession(connector=connector) as client:
+    async with aiohttp.ClientSession(
+        connector=connector, cookie_jar=aiohttp.DummyCookieJar()
+    ) as client:
         gap = SPREAD_SECONDS / len(asks)
         return await asyncio.gather(*(_stream(client, a, n * gap) for n, a in enumerate(asks)))
 
 
 async def _stream(client: aiohttp.ClientSession, ask: Ask, delay: float) -> Timing:
     await asyncio.sleep(delay)
-    began, arrivals = time.perf_counter(), []
+    began, arrivals, extra = time.perf_counter(), [], b""
     try:
-        headers = {"Authorization": f"Bearer {ask.token}"}
-        async with client.post(ask.url, json=ask.body, headers=headers) as response:
+        if ask.before:
+            async with client.post(ask.url, json=ask.before, headers=ask.headers) as response:
+                await response.read()
+        async with client.post(ask.url, json=ask.body, headers=ask.headers) as response:
             async for data in response.content.iter_any():
                 arrivals.append((time.perf_counter() - began, data))
+        if ask.after:
+            ending = b"".join(data for _at, data in arrivals[-5:])
+            reply = re.search(rb'"assistant_message": ?\{"id": ?(\d+)', ending)
+            url = ask.after.format(id=int(reply[1]) if reply else 0)
+            async with client.get(url, headers=ask.headers, raise_for_status=True) as response:
+                extra = await response.read()
     except (aiohttp.ClientError, TimeoutError):
         return Timing()
     await asyncio.sleep(SPREAD_SECONDS)  # read it once the others no longer need the processor
-    return _read(arrivals)
+    timing = _read(arrivals)
+    timing.size = len(extra) + sum(len(data) for _at, data in arrivals)
+    return timing
 
 
 def _read(arrivals: list[tuple[float, bytes]]) -> Timing:
@@ -59,8 +75,9 @@ def _read(arrivals: list[tuple[float, bytes]]) -> Timing:
             choice = (event.get("choices") or [{}])[0]
             if text := event.get("delta") or choice.get("delta", {}).get("content"):
                 tokens.append((at, text))
-            if event.get("done") or (event.get("step_evaluation") or {}).get("applied"):
+            if event.get("done") or (event.get("status") and event["step_evaluation"]["applied"]):
                 ended = at
-    if ended is None or "".join(text for _at, text in tokens) != "".join(REPLY):
+    received = "".join(text for _at, text in tokens)
+    if ended is None or received not in ("".join(REPLY), "".join(LONG_REPLY)):
         return Timing()
     return Timing(tokens[0][0], ended - tokens[-1][0], ok=True)

@@ -1,4 +1,7 @@
-"""A paced Chat Completions server: 300 ms of silence, then 100 tokens at 50 a second."""
+"""A paced Chat Completions server: 300 ms of silence, then 50 tokens a second.
+
+Its reply has 100 tokens or, for a request that mentions LONG, 1,000 of maths.
+"""
 
 import asyncio
 import json
@@ -9,16 +12,28 @@ from aiohttp import web
 
 SILENCE, TOKENS, PACE = 0.3, 100, 0.02
 REPLY = [f"w{n} " for n in range(TOKENS)]
+LONG = "long division"
+_WORKED = "Step {n}: since $x_{{{n}}}^2 + 3x = 10$, we get\n\n$$x = \\frac{{-3 + \\sqrt{{49}}}}{{2}} = 2.$$\n\n"
+_MATHS = "".join(_WORKED.format(n=n) for n in range(100))
+LONG_REPLY = [_MATHS[start : start + 4] for start in range(0, 4000, 4)]
 _VERDICT = json.dumps(
     {
+        "expected": None,
         "evidence": "a part of a whole",
-        "mistake": None,
+        "outcome": "right",
+        "mistakes": [],
         "aided": False,
         "reason": "You described it in your own words, with a fitting example.",
         "advance": True,
         "suggested_step": 2,
         "confidence": 0.9,
-    }
+        "wish": "none",
+        "wanted": None,
+        "subtopic": 1,
+        "search": "",
+        "concern": "none",
+    },
+    separators=(",", ":"),
 )
 VERDICT = [_VERDICT[start : start + 4] for start in range(0, len(_VERDICT), 4)]
 
@@ -39,13 +54,15 @@ def _frames(tokens: list[str]) -> tuple[list[bytes], bytes]:
     return pieces, finish + _event(choices=[], usage=usage) + b"data: [DONE]\n\n"
 
 
-_FRAMES = {False: _frames(REPLY), True: _frames(VERDICT)}
+_FRAMES = {"reply": _frames(REPLY), "long": _frames(LONG_REPLY), "verdict": _frames(VERDICT)}
 
 
 async def complete(request: web.Request) -> web.StreamResponse:
     loop = asyncio.get_running_loop()
     began = loop.time()
-    pieces, ending = _FRAMES["response_format" in await request.json()]
+    asked = await request.text()
+    kind = "verdict" if '"response_format"' in asked else "long" if LONG in asked else "reply"
+    pieces, ending = _FRAMES[kind]
     response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
     await response.prepare(request)
     for index, piece in enumerate(pieces):

@@ -3,10 +3,10 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
-from apps.sessions.lifecycle import start_session
+from apps.sessions.lifecycle import end_session, start_session
 from apps.sessions.models import Message, Rating
 from tests.fixtures.browser import assert_accessible, second_click
-from tests.fixtures.learning import transition, verdict
+from tests.fixtures.learning import request_only, transition, verdict
 
 
 def answer(page, text):
@@ -17,7 +17,8 @@ def answer(page, text):
 
 @pytest.fixture
 def chat(page, provider, project):
-    provider.replies("What is a half?")
+    provider.replies("What is a half?").answers({"subtopics": ["Halves"]}, about="subtopics")
+    provider.answers(request_only(), times=None)
     page.goto(start_session(project).get_absolute_url())
     page.locator("[data-id]").wait_for()
     return page
@@ -146,14 +147,15 @@ def test_the_verdict_shows_before_the_reply_and_an_unsure_one_says_why(chat, pro
     )
 
 
-def test_older_messages_load_on_scrolling(page, provider, project):
-    session = start_session(project)
+def test_older_messages_load_on_scrolling(page, project):
+    session = end_session(start_session(project))
     Message.objects.bulk_create(
         Message(session=session, role="assistant", content=f"Line {n}") for n in range(50)
     )
     page.goto(session.get_absolute_url())
-    while page.locator("#earlier").count():
-        page.evaluate("scrollTo(0, 0)")
-        page.wait_for_timeout(100)
+    for count in (40, 50):
+        page.wait_for_function(
+            "n => (scrollTo(0, 0), document.querySelectorAll('[data-id]').length >= n)", arg=count
+        )
     expect(page.locator("[data-id]").first).to_contain_text("Line 0")
-    expect(page.locator("[data-id]")).to_have_count(51)
+    expect(page.locator("[data-id]")).to_have_count(50)

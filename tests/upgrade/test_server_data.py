@@ -18,7 +18,7 @@ RELEASE = Path(__file__).parent / "0.1.0"
 EXPECTED = json.loads((RELEASE / "expected.json").read_text(encoding="utf-8"))
 EVENT = EXPECTED["api"]["/api/events/1"]
 HOUSEHOLDS = EXPECTED["api"]["/api/events/1/guests"]["results"]
-MAY_GAIN_ENTRIES = {"places", "itinerary", "sections"}
+MAY_GAIN_ENTRIES = {"places", "itinerary", "sections", "items"}
 LEVELS = ["new", "practised", "shown", "retained"]
 STORED_KEY = "sk-of-the-class"
 
@@ -84,6 +84,8 @@ def differences(old, new, where):
     elif isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
         for index, pair in enumerate(zip(old, new, strict=True)):
             yield from differences(*pair, f"{where}[{index}]")
+    elif where.endswith(".subtopic"):  # two spellings of a title have become one row
+        yield from differences(old.casefold(), new.casefold(), f"{where} title")
     elif old != new:
         yield f"{where} was {old!r} and is {new!r}"
 
@@ -119,11 +121,20 @@ def test_mastery_may_drop_but_is_neither_lost_nor_raised(upgraded):
             assert levels[row["subtopic"]] in LEVELS[1 : LEVELS.index(row["level"]) + 1], row
 
 
-def test_the_evidence_behind_mastery_is_still_shown(upgraded):
-    for url, old in EXPECTED["evidence"].items():
-        new = read(upgraded, url)
-        assert new["counts"]["attempts"] == old["counts"]["attempts"], url
-        assert words_in(new) & words_in(old), url
+def test_every_answer_is_in_the_record(upgraded):
+    """Lessons that had no subtopic now have one, titled like their topic."""
+    for home in EXPECTED["mastery"]:
+        old = [shown for url, shown in EXPECTED["evidence"].items() if url.startswith(home)]
+        new = [
+            upgraded.learner.http.get(
+                f"{home}/evidence", params={"subtopic": row["subtopic"]}
+            ).json()
+            for row in read(upgraded, home)["subtopics"]
+        ]
+        before, after = (sum(e["counts"]["attempts"] for e in rows) for rows in (old, new))
+        assert before == after, home
+        assert all(words_in(each) & set().union(*map(words_in, new)) for each in old), home
+        assert sum(e["counts"]["shown"] for e in new) >= 2, home
 
 
 def test_every_file_is_kept_byte_for_byte(upgraded):
@@ -163,7 +174,7 @@ def test_the_learners_pages_show_the_data(signed_in):
 
 
 def test_a_lesson_goes_on_with_the_stored_key_and_the_edited_cell(upgraded, vendors):
-    script = vendors.scripts["openai"].replies("Go on.").answers(verdict(), times=None)
+    script = vendors.scripts["openai"].replies("Go on.").answers(verdict(False), times=None)
     learner = upgraded.learner
     learner.session_id = 1
 

@@ -1,7 +1,8 @@
 """Reading homework into a list of exercises: typed text by its numbering, a file by a model."""
 
-from typing import IO, Any
+from typing import Any
 
+from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
 from django.urls import reverse
@@ -19,6 +20,7 @@ from apps.generations.gateway import ask
 from apps.jobs.lifecycle import submit
 from apps.jobs.models import Job
 from apps.jobs.run import Run
+from apps.materials.extraction import read_for_model
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.prompts.library import prompt
 from apps.providers.routes import routes_for
@@ -46,10 +48,8 @@ def add_typed(project: Project, text: str) -> Job:
     )
 
 
-def add_file(user: User, file: IO[bytes], project: Project | None = None) -> Job:
+def add_file(user: User, file: "File[bytes]", project: Project | None = None) -> Job:
     """Without a project, one is made, and named after what the sheet practises."""
-    from apps.materials.extraction import read_for_model
-
     text, images = read_for_model(file)
     routes = _readers(user, bool(images))
     with transaction.atomic():
