@@ -19,10 +19,14 @@ from apps.core.errors import AppError
 from apps.core.limits import MB, too_large
 from apps.core.quoting import storable
 from apps.projects.models import TITLE_LENGTH, LearnedLanguage
+from apps.sessions.decision import Move
+from apps.sessions.verdict import Outcome
 
-FORMAT, VERSION = "peldano-private", 1
+FORMAT, VERSIONS = "peldano-private", (1, 2)  # what 2 added has defaults
 MAX_FILE_BYTES = 32 * MB
 MAX_REPLY_LENGTH = 100_000
+MAX_PICTURE_LENGTH = 8 * MB
+MAX_SUBTOPICS_LEFT = 20
 
 
 def _plausible(moment: datetime) -> datetime:
@@ -41,9 +45,17 @@ CycleNumber = Annotated[int, Field(ge=1, le=10_000, strict=True)]
 Scale = Annotated[int, Field(ge=1, le=5, strict=True)]
 Share = Annotated[float, Field(ge=0, le=1)]
 Difficulty = Literal["easier", "same", "harder"]
+Reply = Annotated[str, Field(max_length=MAX_REPLY_LENGTH), _STORABLE]
+Count = Annotated[int, Field(ge=0, le=10_000, strict=True)]
+Steps = Annotated[list[StepNumber], Field(max_length=7)]
+Picture = Annotated[
+    str, Field(max_length=MAX_PICTURE_LENGTH, pattern=r"^data:image/jpeg;base64,[A-Za-z0-9+/]+=*$")
+]
 
 
 class Evaluation(BaseModel):
+    outcome: Outcome | None = None
+    aided: bool = True
     advance: bool
     confidence: Share
     reason: Text
@@ -60,6 +72,7 @@ class Proposal(BaseModel):
     next_topic_rationale: Text
     difficulty_adjustment: Difficulty
     continue_recommended: bool
+    title: Title = ""
 
 
 class Transition(Proposal):
@@ -72,9 +85,33 @@ class Summary(BaseModel):
     summary: Text
 
 
+class Task(BaseModel):
+    text: Reply
+    hints: Count
+    misses: Count
+    return_step: Annotated[int, Field(ge=0, le=7, strict=True)]
+
+
+class Mistake(BaseModel):
+    what: Text
+    question: Text
+    correction: Text
+
+
+class Place(BaseModel):
+    """A subtopic that was left unfinished."""
+
+    subtopic: Title
+    step: StepNumber
+    unchecked_steps: Steps
+
+
 class Message(BaseModel):
     role: Literal["user", "assistant"]
-    content: Annotated[str, Field(max_length=MAX_REPLY_LENGTH), _STORABLE]
+    content: Reply
+    picture: Picture | None = None
+    wish: Literal["hint", "show", "skip"] | None = None  # the button that sent it
+    move: Move | None = None
     finish: Literal["complete", "stopped", "length"]
     cycle: CycleNumber
     step: StepNumber
@@ -99,6 +136,12 @@ class Session(BaseModel):
     cycle_step: StepNumber
     cycle_count: CycleNumber
     subtopic: Title
+    offer_end: bool | None = None  # in version 1, every cycle so far has a summary
+    free_cycles: Count = 0
+    unchecked_steps: Steps = []
+    task: Task = Task(text="", hints=0, misses=0, return_step=0)
+    task_mistakes: list[Mistake] = Field([], fail_fast=True)
+    left: list[Place] = Field([], fail_fast=True)
     difficulty: Difficulty
     summaries: list[Summary] = Field(fail_fast=True)
     proposal: Proposal | None
@@ -124,7 +167,7 @@ class Project(BaseModel):
 
 class Archive(BaseModel):
     format: Literal["peldano-private"]
-    version: Literal[1]
+    version: Literal[1, 2]
     confidence_threshold: Share | None
     projects: list[Project] = Field(fail_fast=True)
 
@@ -157,18 +200,18 @@ def read_archive(content: bytes) -> Archive:
     try:
         data = json.loads(content.decode("utf-8-sig"))
     except (ValueError, RecursionError):
-        raise _refusal("not_json") from None
+        raise refusal("not_json") from None
     if not isinstance(data, dict) or data.get("format") != FORMAT:
-        raise _refusal("not_an_export")
-    if data.get("version") != VERSION:
-        raise _refusal("newer_version")
+        raise refusal("not_an_export")
+    if data.get("version") not in VERSIONS:
+        raise refusal("newer_version")
     try:
         return Archive.model_validate(data)
     except ValidationError as error:
         # Past the field, pydantic names the members of a union, which mean nothing to a reader.
         path = [str(part) for part in error.errors()[0]["loc"] if "[" not in str(part)]
-        raise _refusal("damaged", place=".".join(path)) from None
+        raise refusal("damaged", place=".".join(path)) from None
 
 
-def _refusal(code: str, **values: Any) -> AppError:
+def refusal(code: str, **values: Any) -> AppError:
     return AppError(code, refusals()[code] % values)

@@ -15,7 +15,6 @@ from apps.core.choices import Language, Step
 from apps.core.errors import AppError
 from apps.sessions import labels
 from apps.sessions.forms import RatingForm
-from apps.sessions.models import MAX_MESSAGE_LENGTH
 from apps.standalone.forms import PrivateProjectForm
 from apps.standalone.translations import words
 from apps.standalone.tutoring import VENDORS, session_prompts
@@ -89,12 +88,11 @@ def _interface(lang: str, on_site: bool) -> str:
             "on_site": on_site,
             "words": json.dumps(words(), ensure_ascii=False),
             "languages": Language,
-            "steps": Step,
+            "steps": [(step.value, labels.step_name(step)) for step in Step],
             "methods": labels.METHODS.items(),
             "providers": [vendor.about for vendor in VENDORS],
             "project_form": PrivateProjectForm(),
             "rating_form": RatingForm(),
-            "longest_message": str(MAX_MESSAGE_LENGTH),
         }
         return render_to_string("standalone/interface.html", context)
 

@@ -4,8 +4,12 @@ Anyone can write such a file, so it is history only: its sessions arrive ended, 
 the verdicts and mistakes from which mastery and reviews are made.
 """
 
+from base64 import b64decode
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from io import BytesIO
 from typing import Any, NamedTuple
 
 from django.db import connection, transaction
@@ -13,19 +17,22 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
-from apps.core.errors import TooLarge
-from apps.projects.models import Project
+from apps.core.errors import AppError, TooLarge
+from apps.projects.models import Project, Subtopic
+from apps.projects.syllabus import subtopics_named
+from apps.sessions import pictures
 from apps.sessions.models import Message, Rating, Session
 from apps.standalone import archive
 from apps.standalone.models import ProjectOrigin, SessionOrigin
 
 MAX_PROJECTS, MAX_SESSIONS, MAX_MESSAGES = 500, 2000, 50_000
-_STATE = {"method", "lang", "cycle_step", "cycle_count", "subtopic", "difficulty"}
-_STATE |= {"summaries", "proposal"}
+MAX_PICTURES = 300
+_STATE = {"method", "lang", "cycle_step", "cycle_count", "difficulty", "summaries", "proposal"}
+_STATE |= {"free_cycles", "unchecked_steps"}
 # Built by the ORM, the statements for 50,000 messages would hold SQLite's one lock for seconds.
 _ADD_MESSAGE = f"""INSERT INTO {Message._meta.db_table}
-    (session_id, role, content, finish, cycle, step, created_at)
-    VALUES (%s, %s, %s, %s, %s, %s, %s)"""
+    (session_id, role, content, finish, cycle, step, created_at, picture)
+    VALUES (%s, %s, %s, %s, %s, %s, %s, %s)"""
 
 
 @dataclass
@@ -41,6 +48,7 @@ class _Arrival(NamedTuple):
 
     project_uid: str
     uid: str
+    subtopic: str
     state: dict[str, Any]
     said: list[tuple[str, str]]
     messages: list[tuple[Any, ...]]
@@ -73,7 +81,12 @@ def import_archive(user: User, content: bytes) -> Imported:
     """All of the file or none of it. Turns wait for the transaction, so it is prepared first."""
     projects = archive.read_archive(content).projects
     _check_size(projects)
-    arrivals = [_arrival(project, session) for project in projects for session in project.sessions]
+    with ExitStack() as files:  # on leaving, a picture that no message has taken is deleted
+        arrivals = [_arrival(one, session, files) for one in projects for session in one.sessions]
+        return _store(user, projects, arrivals)
+
+
+def _store(user: User, projects: list[archive.Project], arrivals: list[_Arrival]) -> Imported:
     with transaction.atomic():
         User.objects.select_for_update().get(pk=user.pk)  # two imports at once would both add
         origins = ProjectOrigin.objects.filter(
@@ -84,7 +97,7 @@ def import_archive(user: User, content: bytes) -> Imported:
         project_ids = known | added
         changes = _changes(arrivals, project_ids)
         _add_sessions(user, project_ids, changes)
-        _bring_up_to_date(changes)
+        _bring_up_to_date(changes, _subtopics(project_ids, changes))
     messages = sum(len(change.messages) for change in changes)
     return Imported(len(added), len(changes), messages, len(arrivals) - len(changes))
 
@@ -99,20 +112,36 @@ def _check_size(projects: list[archive.Project]) -> None:
         )
         most = {"projects": MAX_PROJECTS, "sessions": MAX_SESSIONS, "messages": MAX_MESSAGES}
         raise TooLarge("too_large", detail % most)
+    if sum(bool(one.picture) for session in sessions for one in session.messages) > MAX_PICTURES:
+        detail = _("An import takes at most %(count)s pictures. Nothing was imported.")
+        raise TooLarge("too_large", detail % {"count": MAX_PICTURES})
 
 
-def _arrival(project: archive.Project, session: archive.Session) -> _Arrival:
+def _arrival(project: archive.Project, session: archive.Session, files: ExitStack) -> _Arrival:
     updated_at = min(session.updated_at, timezone.now())
     state = session.model_dump(mode="json", include=_STATE)
     state |= {"created_at": session.created_at, "updated_at": updated_at}
     state["ended_at"] = session.ended_at or updated_at
+    is_complete = len(session.summaries) >= session.cycle_count
+    state["offer_end"] = is_complete if session.offer_end is None else session.offer_end
     stored = connection.ops.adapt_datetimefield_value
     messages = [
-        (one.role, one.content, one.finish, one.cycle, one.step, stored(one.created_at))
-        for one in session.messages
+        (one.role, one.content, one.finish, one.cycle, one.step, stored(one.created_at), picture)
+        for one, picture in zip(session.messages, _pictures(session, files), strict=True)
     ]
     rating = session.rating.model_dump() if session.rating else None
-    return _Arrival(project.uid, session.uid, state, [m[:2] for m in messages], messages, rating)
+    said = [row[:2] for row in messages]
+    return _Arrival(project.uid, session.uid, session.subtopic, state, said, messages, rating)
+
+
+def _pictures(session: archive.Session, files: ExitStack) -> Iterator[str]:
+    """For each message, the name of its picture in the storage."""
+    for message in session.messages:
+        try:
+            data = message.picture and b64decode(message.picture.partition(",")[2])
+            yield files.enter_context(pictures.stored(BytesIO(data))) if data else ""
+        except (AppError, ValueError):
+            raise archive.refusal("damaged", place="picture") from None
 
 
 def _add_projects(user: User, projects: list[archive.Project]) -> dict[str, int]:
@@ -173,9 +202,22 @@ def _add_sessions(user: User, project_ids: dict[str, int], changes: list[_Change
     )
 
 
-def _bring_up_to_date(changes: list[_Change]) -> None:
+def _subtopics(project_ids: dict[str, int], changes: list[_Change]) -> dict[_Copy, Subtopic]:
+    by_project = defaultdict(list)
     for change in changes:
-        Session.objects.filter(pk=change.copy.pk).update(**change.session.state)
+        if change.session.subtopic.strip():
+            by_project[project_ids[change.session.project_uid]].append(change)
+    found = {}
+    for pk, group in by_project.items():
+        rows = subtopics_named(Project(pk=pk), [change.session.subtopic for change in group])
+        found |= {change.copy: rows[change.session.subtopic] for change in group}
+    return found
+
+
+def _bring_up_to_date(changes: list[_Change], subtopics: dict[_Copy, Subtopic]) -> None:
+    for change in changes:
+        row = Session.objects.filter(pk=change.copy.pk)
+        row.update(subtopic=subtopics.get(change.copy), **change.session.state)
     with connection.cursor() as cursor:
         rows = [(change.copy.pk, *row) for change in changes for row in change.messages]
         cursor.executemany(_ADD_MESSAGE, rows)

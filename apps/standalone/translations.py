@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from apps.core.choices import Method, Step
 from apps.providers.errors import PLAIN_WORDS, TITLES
@@ -13,14 +14,24 @@ from apps.standalone.archive import refusals
 def words() -> dict[str, Any]:
     return {
         "methods": {method.value: str(method.label) for method in Method},
-        "steps": {step.value: str(step.label) for step in Step},
+        "steps": {step.value: labels.step_name(step) for step in Step},
         "step_hints": {step.value: str(hint) for step, hint in labels.STEPS.items()},
         "providers": {name: str(title) for name, title in TITLES.items()},
         "refusals": {code: str(text) for code, text in PLAIN_WORDS.items()}
         | refusals()
         | _own_refusals(),
-        "cycle": _("Cycle %(number)s"),
-        "cycle_complete": _("Cycle %(number)s complete"),
+        "outcomes": {
+            "right": pgettext("answer", "Right."),
+            "aided": _("Right, with help."),
+            "partly": _("Partly right."),
+            "wrong": _("Not yet."),
+            "unsure": _("Not sure yet."),
+            "unchecked": _("Not checked."),
+        },
+        "say_how": _("Say how you got there, so that it can be checked."),
+        "back_to": _("Back to step %(step)s: %(name)s"),
+        "to_the_error": _("Next we look at where it went wrong."),
+        "cannot_see": str(labels.CANNOT_SEE),
         "step": _("Step %(step)s of 7: %(name)s"),
         "try_method": _("Try “%(method)s”"),
         "thinking": _("Thinking…"),
@@ -28,8 +39,7 @@ def words() -> dict[str, Any]:
         "elsewhere": _("The tutor is answering in another tab…"),
         "unreadable": _("The check of your answer could not be read, so you move on unchecked."),
         "unchecked": _("Your answer could not be checked this time, so you stay on this step."),
-        "hint": _("Give me a hint, please."),
-        "show_me": _("Show me how it is done."),
+        "wishes": {wish.value: str(text) for wish, text in labels.BUTTONS.items()},
         "key_goes_to": _("The key goes to %(host)s and nowhere else."),
         "key_kept": _("Leave empty to keep your key"),
         "saved": _("Saved."),
@@ -46,6 +56,7 @@ def _own_refusals() -> dict[str, str]:
         "turn_in_progress": _("The tutor is still answering. Wait, or stop the reply."),
         "session_ended": _("This session has ended. Start a new one to go on."),
         "not_found": _("This is not stored in this browser. It may have been deleted."),
+        "long_message": _("This is too long: a message holds at most %(count)s characters."),
         "topic_needed": _("Write a topic first."),
         "not_allowed": _(
             "If it is running, it must also allow requests from %(origin)s (CORS). "

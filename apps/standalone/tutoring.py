@@ -11,7 +11,8 @@ from apps.prompts.library import matrix, texts
 from apps.providers import schemas
 from apps.providers.plugins import anthropic, gemini, openai
 from apps.providers.plugins.base import HEADROOM, Vendor
-from apps.sessions import prompting, switching, transition, verdict
+from apps.sessions import context, decision, prompting, record, switching, transition, verdict
+from apps.sessions.models import MAX_MESSAGE_LENGTH
 from apps.standalone import archive
 
 VENDORS = (anthropic.Anthropic(), openai.OpenAI(), gemini.Gemini(), openai.Compatible())
@@ -26,6 +27,7 @@ def session_prompts() -> dict[str, Any]:
         "cells": matrix(),
         "prompts": texts(*prompting.PROMPTS),
         "language_names": prompting.LANGUAGE_NAMES,
+        "context_fields": {"stable": prompting.STABLE, "evaluator": prompting.FOR_EVALUATOR},
         "calls": {
             "reply": {"max_tokens": prompting.REPLY_TOKENS},
             "evaluator": _structured(prompting.EVALUATOR_TOKENS, verdict.SCHEMA),
@@ -37,8 +39,16 @@ def session_prompts() -> dict[str, Any]:
             "evaluator_messages": prompting.EVALUATOR_MESSAGES,
             "transition_messages": prompting.TRANSITION_MESSAGES,
             "earlier_message_characters": prompting.EARLIER_MESSAGE_CHARACTERS,
+            "history_after_jump": context.HISTORY_AFTER_JUMP,
+            "pictures_sent": context.PICTURES_SENT,
+            "pictures_within_messages": context.PICTURES_WITHIN_MESSAGES,
+            "misses_before_showing": decision.MISSES_BEFORE_SHOWING,
+            "mistakes_per_verdict": verdict.MAX_MISTAKES,
+            "mistakes_per_task": record.MAX_MISTAKES_PER_TASK,
+            "subtopics_left": archive.MAX_SUBTOPICS_LEFT,
             "known_mistakes": MAX_PER_PROMPT,
             "title_characters": TITLE_LENGTH,
+            "message_characters": MAX_MESSAGE_LENGTH,
             "reply_characters": archive.MAX_REPLY_LENGTH,
             "headroom_tokens": HEADROOM,
             "ratings_compared": switching.RATINGS_COMPARED,
@@ -48,7 +58,6 @@ def session_prompts() -> dict[str, Any]:
         "first_method": Method.AI_ADAPTIVE,
         "calm_methods": switching.CALM_FIRST,
         "providers": {vendor.about.name: _provider(vendor) for vendor in VENDORS},
-        "anthropic_statuses": anthropic.STATUSES,
         "archive_schema": archive.Archive.model_json_schema(),
     }
 
@@ -66,7 +75,8 @@ def _provider(vendor: Vendor) -> dict[str, Any]:
         "base_url": about.base_url,
         "needs_key": about.needs_key,
         "key_page": about.key_page,
-        "key_prefix": about.key_prefix,
+        "key_prefixes": [prefix for prefix in about.key_prefixes if prefix],
+        "statuses": anthropic.STATUSES if about.name == "anthropic" else {},
         "finishes": _FINISHES.get(about.name, openai.FINISHES),
         "timeout": max(settings.PROVIDER_TIMEOUT, least_timeout),
     }

@@ -6,7 +6,7 @@ import { blocks, html, normalized } from "./parse.js";
 
 const DRAW_EVERY_MS = 80;
 const waiting = new Set();
-const latest = new WeakMap(); // a text that waited for a library must not replace a newer one
+const latest = new WeakMap(); // a text that is still waiting must not replace a newer one
 
 const nodesOf = (innerHTML) => Object.assign(document.createElement("template"), { innerHTML }).content;
 
@@ -44,11 +44,13 @@ export async function settled() {
 // Draws a text as it arrives. `around(change)` wraps every change to the page.
 export function streamInto(element, { around = (change) => change() } = {}) {
   let [rest, finishedBlocks, timer, ended] = ["", 0, null, false];
-  latest.delete(element);
+  const token = Symbol();
+  latest.set(element, token);
   adopt(element);
   element.replaceChildren();
 
   async function draw() {
+    if (latest.get(element) !== token) return;
     if (!ended && rest.endsWith("\r")) return; // perhaps half of a line ending
     rest = normalized(rest);
     const found = blocks(rest, !ended);

@@ -2,11 +2,13 @@
 // a key, a provider or an address. The twin of apps/standalone/archive.py and importing.py.
 
 import { lengthOf, Refusal, shipped } from "./shipped.js";
+import { withDefaults } from "./steps.js";
 import { atomically, db, messagesOf, sessionsOf, setSetting, setting } from "./store.js";
 import { isObject } from "./verdict.js";
 
 const SCHEMA = shipped.archive_schema;
-const HEAD = { format: SCHEMA.properties.format.const, version: SCHEMA.properties.version.const };
+const VERSIONS = SCHEMA.properties.version.enum;
+const HEAD = { format: SCHEMA.properties.format.const, version: VERSIONS.at(-1) };
 const MAX_MB = 200;
 const TYPES = {
   object: isObject,
@@ -45,7 +47,7 @@ export function readArchive(text) {
     throw new Refusal("not_json");
   }
   if (data?.format !== HEAD.format) throw new Refusal("not_an_export");
-  if (data.version !== HEAD.version) throw new Refusal("newer_version");
+  if (!VERSIONS.includes(data.version)) throw new Refusal("newer_version");
   return checked(data, SCHEMA, []);
 }
 
@@ -94,7 +96,7 @@ async function merge(project_id, { messages, ...session }, copies) {
     if (!copy.ended_at) behind = { id: copy.id, count: said.length };
   }
   const session_id = await db.sessions.put({
-    ...session,
+    ...withDefaults(session),
     project_id,
     turn: null,
     ...(behind && { id: behind.id }),
@@ -118,7 +120,7 @@ function checked(value, node, path) {
   return Object.fromEntries(
     Object.entries(rule.properties).map(([name, field]) => [
       name,
-      checked(value[name], field, [...path, name]),
+      checked(value[name] === undefined ? field.default : value[name], field, [...path, name]),
     ]),
   );
 }

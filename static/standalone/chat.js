@@ -1,14 +1,17 @@
 // The chat page and the rating. The page shows what is stored, whichever tab stored it.
 
-import { keepingUp, scrollToEnd, setUpBox } from "../sessions/writing.js";
+import { composerIn } from "../composer/composer.js";
+import { asJpegAddress } from "../composer/picture.js";
+import { settled, streamInto } from "../markdown/render.js";
+import { keepingUp, scrollToEnd } from "../sessions/writing.js";
+import { recognise } from "./capabilities.js";
 import { usableRoute } from "./connection.js";
 import { go, onClicks, onSubmit, view, words, wordsIn } from "./dom.js";
-import { rendered } from "./markdown.js";
 import { startAndGo } from "./projects.js";
-import { Refusal } from "./shipped.js";
+import { lengthOf, Refusal, shipped } from "./shipped.js";
 import { recommendedMethod } from "./steps.js";
 import * as store from "./store.js";
-import { endedView, linksOf, messageView, staircaseView, stateView } from "./transcript.js";
+import { careView, endedView, linksOf, messageView, staircaseView, stateView, verdictView } from "./transcript.js";
 import * as turns from "./turn.js";
 import { liveQuery } from "./vendor/dexie.min.js";
 
@@ -19,23 +22,20 @@ export async function chat({ root, id, left, reload }) {
   const session = await store.existing(db.sessions, id);
   const project = await store.existing(db.projects, session.project_id);
   root.append(view("chat", { topic: project.topic }, linksOf(session)));
-  const lesson = new Lesson(root, id, left, reload);
+  const lesson = new Lesson(root, id, project.topic, left, reload);
   const { composer, methods } = lesson.parts;
-  const box = composer.elements.content;
-  box.lang = project.learning_language || session.lang;
+  const field = composer.elements.content;
+  field.lang = project.learning_language || session.lang;
+  lesson.parts.coming.lang = session.lang;
   await lesson.refresh();
 
-  const send = (content) =>
-    turns
-      .send(id, content)
-      .then(() => lesson.refresh())
-      .then(scrollToEnd);
+  const showSent = () => lesson.refresh().then(settled).then(scrollToEnd);
   onSubmit(methods.firstElementChild, async ({ teaching }) => {
     await store.changeSession(id, (stored) => (stored.method = teaching));
     methods.close();
   });
   onClicks(root, {
-    say: (name) => send(wordsIn(session.lang)[name]),
+    wish: (wish) => turns.send(id, wordsIn(session.lang).wishes[wish], { wish }).then(showSent),
     stop: () => turns.stop(id),
     retry: () => turns.retry(id),
     goOn: () => store.goOn(id),
@@ -46,17 +46,30 @@ export async function chat({ root, id, left, reload }) {
   });
 
   return () => {
-    const setDraft = setUpBox(box, store.draftKey(session), () => composer.requestSubmit());
-    onSubmit(composer, async ({ content }) => {
-      if (!content || lesson.busy) return;
-      const typed = box.value;
-      await turns.send(id, content); // a refused message stays in the box
-      setDraft(box.value.replace(typed, ""));
-      await lesson.refresh();
-      scrollToEnd();
+    const box = composerIn(composer);
+    field.addEventListener("input", () => sessionStorage.setItem(store.draftKey(session), box.text));
+    box.text = sessionStorage.getItem(store.draftKey(session)) ?? "";
+    onSubmit(composer, async () => {
+      await box.ready;
+      if (box.isEmpty || lesson.busy) return;
+      const { text, picture } = box;
+      const count = shipped.limits.message_characters;
+      if (lengthOf(text) > count) throw new Refusal("long_message", { count });
+      await turns.send(id, text, { picture: picture && (await asJpegAddress(picture)) }); // if refused, it stays in the box
+      const typedSince = box.text.replace(text, "");
+      box.clear();
+      box.text = typedSince;
+      await showSent();
     });
-    if (matchMedia("(pointer: fine)").matches) box.focus({ preventScroll: true });
+    const askIfItSees = async () => {
+      const route = await usableRoute();
+      box.cannotSee = !route || (await recognise(route)).sees ? "" : words.cannot_see;
+    };
+    askIfItSees();
+    turns.progress.addEventListener("ended", askIfItSees, { signal: left });
+    if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
     scrollToEnd();
+    settled().then(() => left.aborted || scrollToEnd());
     lesson.follow();
   };
 }
@@ -68,21 +81,22 @@ class Lesson {
   #drawn = new Map();
   #refreshing = Promise.resolve();
   #timer;
+  #stream;
+  #streamed = "";
 
-  constructor(root, id, left, reload) {
-    Object.assign(this, { root, id, left, reload });
+  constructor(root, id, topic, left, reload) {
+    Object.assign(this, { root, id, topic, left, reload });
     this.parts = Object.fromEntries([...root.querySelectorAll("[id]")].map((node) => [node.id, node]));
   }
 
   follow() {
     const watching = liveQuery(() => db.sessions.get(this.id)).subscribe(() => this.refresh());
     this.left.addEventListener("abort", () => watching.unsubscribe());
-    let frame;
     const changed = () => {
-      cancelAnimationFrame(frame);
       const live = turns.running.get(this.id);
       if (!live) this.refresh();
-      else frame = requestAnimationFrame(() => keepingUp(() => this.#showComing(live)));
+      else if (this.busy) this.#showText(live);
+      else keepingUp(() => this.#showComing(live));
     };
     turns.progress.addEventListener("change", changed, { signal: this.left });
   }
@@ -104,11 +118,13 @@ class Lesson {
     if (session.ended_at) this.advice = await adviceFor(session);
     const live = turns.running.get(this.id);
     const underWay = session.turn?.status === "running" && (held || live || (await turns.isHeld(this.id)));
+    let added;
     keepingUp(() => {
-      this.#append(news, session.lang);
+      added = this.#append(news, session.lang);
       this.#showComing(underWay && (live ?? { text: session.turn.partial, elsewhere: true }));
       this.#showStanding(session, connected);
     });
+    if (this.root.isConnected && news.length) this.#announce(added);
     if (live) return;
     if (underWay)
       this.#lookAgain(); // that tab may close without a word
@@ -136,14 +152,20 @@ class Lesson {
   }
 
   #append(news, lang) {
-    const { transcript, announcer, earlier } = this.parts;
+    const { transcript, earlier } = this.parts;
     const views = news.map((message) => messageView(message, lang));
-    const spoken = views.filter((_, at) => news[at].role === "assistant");
+    const added = views.flatMap((copy) => [...copy.children]);
     if (!this.root.isConnected) earlier.hidden = news.length < MESSAGES_A_PAGE;
-    else if (spoken.length) announcer.textContent = spoken.map((copy) => copy.textContent).join(" ");
     transcript.append(...views);
     this.#shown.push(...news);
     this.lang = lang;
+    return added;
+  }
+
+  async #announce(nodes) {
+    await settled();
+    const spoken = nodes.filter((node) => !node.matches(".from-learner"));
+    if (spoken.length) this.parts.announcer.textContent = spoken.map((node) => node.textContent).join(" ");
   }
 
   async showEarlier() {
@@ -161,35 +183,39 @@ class Lesson {
     this.busy = Boolean(live);
     coming.hidden = stop.hidden = !this.busy;
     send.hidden = this.busy;
-    for (const button of composer.querySelectorAll("[data-action=say]")) button.disabled = this.busy;
+    for (const button of composer.querySelectorAll("[data-action=wish]")) button.disabled = this.busy;
     if (focusWasOnButton) (this.busy ? stop : send).focus();
-    const text = live ? live.text : "";
-    this.#draw(coming.firstElementChild, text, () => rendered(text));
-    if (!live) return;
-    coming.lastElementChild.textContent = live.elsewhere
-      ? words.elsewhere
-      : live.replied
-        ? words.checking
-        : text
-          ? ""
-          : words.thinking;
+    this.#showText(live || { text: "" });
+  }
+
+  #showText({ text, elsewhere, checking }) {
+    const [prose, status] = this.parts.coming.children;
+    if (!this.#stream || !text.startsWith(this.#streamed)) {
+      [this.#stream, this.#streamed] = [streamInto(prose, { around: keepingUp }), ""];
+    }
+    if (text !== this.#streamed) this.#stream.append(text.slice(this.#streamed.length));
+    this.#streamed = text;
+    const waiting = elsewhere ? words.elsewhere : text ? "" : checking ? words.checking : words.thinking;
+    if (status.textContent !== waiting) status.textContent = waiting;
   }
 
   #showStanding(session, connected) {
-    const { staircase, state, methods } = this.parts;
+    const { staircase, state, methods, checked, care } = this.parts;
     const { turn, updated_at, ...standing } = session;
-    const { evaluation } =
-      this.#shown.findLast((message) => message.evaluation && message.cycle === session.cycle_count) ?? {};
+    const last = this.#shown.findLast(({ role, cycle }) => role === "assistant" && cycle === session.cycle_count);
+    const { evaluation, move } = turn ?? {};
+    this.#draw(checked, { evaluation, move }, () => verdictView({ evaluation, move }));
+    this.#draw(care, { move }, () => careView({ move }));
     const stepBefore = staircase.dataset.step ?? session.cycle_step;
-    this.#draw(staircase, [standing, evaluation], () => {
+    this.#draw(staircase, [standing, last?.id], () => {
       staircase.classList.toggle("moved", Number(stepBefore) !== session.cycle_step);
       staircase.dataset.step = session.cycle_step;
       methods.firstElementChild.elements.teaching.value = session.method;
-      return staircaseView(session, evaluation);
+      return staircaseView(session, this.topic, last);
     });
-    this.#draw(state, this.busy || [standing, turn, connected], () => {
+    this.#draw(state, this.busy || [standing, turn, connected, last?.id], () => {
       if (this.busy) return "";
-      return session.ended_at ? endedView(session, this.advice) : stateView(session, connected);
+      return session.ended_at ? endedView(session, this.advice) : stateView(session, connected, last);
     });
     this.root.toggleAttribute("data-ended", Boolean(session.ended_at));
   }

@@ -59,7 +59,7 @@ function checkedKey(provider, key) {
   if (!/^[!-~]+$/.test(key)) throw new Refusal("odd_key");
   const [owner] =
     Object.entries(shipped.providers).find(
-      ([, { key_prefix }]) => key_prefix && key.startsWith(key_prefix),
+      ([, { key_prefixes }]) => key_prefixes.some((prefix) => key.startsWith(prefix)),
     ) ?? [];
   if (owner && owner !== provider && provider !== "compatible")
     throw new Refusal("foreign_key", { provider: owner });

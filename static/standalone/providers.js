@@ -1,208 +1,154 @@
-// The vendors' streaming APIs by plain fetch. The twin of apps/providers/plugins and errors.py.
+// Calling a model by plain fetch, and doing without what its server refuses.
+// The twin of apps/providers/workarounds.py and plugins/base.py.
 
-import { readEvents } from "../sessions/events.js";
+import { readEvents, readLines } from "../sessions/events.js";
+import { forget, recognise } from "./capabilities.js";
+import { tokensNeeded, wasCut, withinContext } from "./context.js";
+import { DIALECTS } from "./dialects.js";
+import { failureOf } from "./failures.js";
 import { cut, Refusal, shipped } from "./shipped.js";
 
-const CACHED = { cache_control: { type: "ephemeral" } };
-const TOO_LONG = ["context_length", "context_size", "prompt is too long", "input token count"];
 // Some servers leave the reasoning, and so the answer, in <think> tags before a reply.
-const THOUGHTS = /^\s*<think>.*?(<\/think>\s*|$)/s;
-const bearer = (key) => (key ? { Authorization: `Bearer ${key}` } : {});
+const THOUGHTS = /^\s*(?:<think>.*?(?:<\/think>\s*|$)|<(?:t(?:h(?:i(?:nk?)?)?)?)?$)/s;
+const [MIN_CONTEXT, MAX_CONTEXT] = [8192, 131_072];
+const SLOW_START = 10; // times the usual timeout, for Ollama to load the model and read the prompt
+const DISCARDED = { refusal: "refusal", invalid: "invalid_answer" };
 
-// A dialect's `request` gives the path, headers and body; its `read` gives what one event holds.
-// `known` says that this is the model whose reasoning we know how to turn off.
-
-const anthropic = {
-  request({ model, key }, { system, messages, max_tokens, schema }, known) {
-    const turns = messages.map(({ role, content }) => ({ role, content: [{ type: "text", text: content }] }));
-    if (!schema && turns.length > 1) Object.assign(turns.at(-1).content[0], CACHED);
-    return {
-      path: "/v1/messages",
-      headers: {
-        ...bearer(key),
-        "anthropic-version": "2023-06-01",
-        "anthropic-dangerous-direct-browser-access": "true",
-      },
-      body: {
-        model,
-        max_tokens,
-        stream: true,
-        messages: turns,
-        system: [{ type: "text", text: system, ...CACHED }],
-        ...(known && { thinking: { type: "disabled" } }),
-        ...(schema && { output_config: { format: { type: "json_schema", schema } } }),
-      },
-    };
-  },
-  read: ({ delta, error }, finishes) => ({
-    status: error && (shipped.anthropic_statuses[error.type] ?? 500),
-    text: delta?.text,
-    finish: delta?.stop_reason && (finishes[delta.stop_reason] ?? "stop"),
-  }),
-};
-
-const compatible = {
-  request: (route, call) =>
-    chat(route, { ...call, system: call.system + (call.shown ?? "") }, { max_tokens: call.max_tokens }),
-  read({ choices, error }, finishes) {
-    const { delta, finish_reason: reason } = choices?.[0] ?? {};
-    return {
-      status: (error || reason === "error") && (Number.isInteger(error?.code) ? error.code : 500),
-      text: delta?.content,
-      finish: delta?.refusal ? "refusal" : reason && (finishes[reason] ?? "stop"),
-    };
-  },
-};
-
-const openai = {
-  request: (route, call, known) =>
-    chat(route, call, {
-      max_completion_tokens: call.max_tokens,
-      store: false,
-      ...(known && { reasoning_effort: "none" }),
-    }),
-  read: compatible.read,
-};
-
-function chat({ model, key }, { system, messages, schema }, options) {
-  return {
-    path: "/chat/completions",
-    headers: bearer(key),
-    body: {
-      model,
-      stream: true,
-      ...options,
-      messages: [{ role: "system", content: system }, ...messages],
-      ...(schema && {
-        response_format: { type: "json_schema", json_schema: { name: "answer", schema, strict: true } },
-      }),
-    },
-  };
+// The vendor's own words may quote the key, so they stay in this module and are never shown or kept.
+class Rejection extends Error {
+  constructor(status, words) {
+    super();
+    this.code = failureOf(status, words);
+    this.mentions = (signs) => signs.some((sign) => words.toLowerCase().includes(sign));
+  }
 }
-
-const gemini = {
-  request: ({ model, key }, { system, messages, max_tokens, schema }, known) => ({
-    path: `/v1beta/models/${encodeURIComponent(model.replace(/^models\//, ""))}:streamGenerateContent?alt=sse`,
-    headers: { "x-goog-api-key": key },
-    body: {
-      systemInstruction: { parts: [{ text: system }] },
-      contents: messages.map(({ role, content }) => ({
-        role: role === "user" ? role : "model",
-        parts: [{ text: content }],
-      })),
-      generationConfig: {
-        maxOutputTokens: max_tokens,
-        ...(known && { thinkingConfig: { thinkingLevel: "MINIMAL" } }),
-        ...(schema && { responseMimeType: "application/json", responseJsonSchema: schema }),
-      },
-    },
-  }),
-  read({ candidates, promptFeedback, error }, finishes) {
-    const { content, finishReason } = candidates?.[0] ?? {};
-    const reason = promptFeedback?.blockReason ?? finishReason;
-    return {
-      status: error && (error.code ?? 500),
-      text: content?.parts?.map((part) => (part.thought ? "" : (part.text ?? ""))).join(""),
-      finish: reason && (finishes[reason] ?? "refusal"),
-    };
-  },
-};
-
-const DIALECTS = { anthropic, openai, gemini, compatible };
 
 // Resolves to the whole `{text, finish}`. Rejects with a Refusal, or as `stop` does when it aborts.
-export async function generate(route, call, stop, onText = () => {}) {
-  const own = new AbortController();
-  const hangUp = () => own.abort();
-  let timer;
-  const heard = () => {
-    clearTimeout(timer);
-    timer = setTimeout(hangUp, shipped.providers[route.provider].timeout * 1000);
-  };
-  stop.addEventListener("abort", hangUp);
-  let response;
-  try {
-    stop.throwIfAborted();
-    heard();
-    response = await post(route, call, own.signal);
-    return await readAnswer(route.provider, response, heard, onText);
-  } catch (error) {
-    stop.throwIfAborted();
-    const broken = own.signal.aborted ? "timeout" : response ? "cut_off" : "unreachable";
-    throw new Refusal(error instanceof Refusal ? error.code : broken, { provider: route.provider });
-  } finally {
-    clearTimeout(timer);
-    hangUp();
+export async function generate(route, given, stop, onText = () => {}) {
+  const capabilities = await recognise(route);
+  const dialect = DIALECTS[capabilities.isOllama ? "ollama" : route.provider];
+  const call = fitted(route, given, capabilities);
+  const without = new Set(capabilities.workarounds);
+  let begun = false;
+  for (;;) {
+    try {
+      const answer = await send(route, dialect, call, without, stop, (text) => {
+        begun = true;
+        onText(text);
+      });
+      for (const name of without) capabilities.workarounds.add(name);
+      capabilities.context = Math.max(capabilities.context, call.context ?? 0);
+      return answer;
+    } catch (error) {
+      stop.throwIfAborted();
+      let { code } = error;
+      if (error instanceof Rejection && !begun) {
+        if (refusesPictures(error, call)) [code, capabilities.sees] = ["no_pictures", false];
+        else if (adjusted(error, dialect, call, without)) continue;
+      }
+      if (code === "unreachable" || code === "wrong_address") forget(route); // another server may come up there
+      throw new Refusal(code, { provider: route.provider });
+    }
   }
 }
 
-function post(route, call, signal) {
+function fitted(route, given, { isOllama, thinks, maxContext = MAX_CONTEXT, context }) {
   const { default_model } = shipped.providers[route.provider];
   const known = Boolean(default_model) && route.model.startsWith(default_model);
-  const max_tokens = call.max_tokens + (known ? 0 : shipped.limits.headroom_tokens);
-  const fitted = { ...call, max_tokens, messages: alternating(call.messages) };
-  const { path, headers, body } = DIALECTS[route.provider].request(route, fitted, known);
-  return fetch(route.address + path, {
-    method: "POST",
-    headers: { "Content-Type": "application/json", ...headers },
-    body: JSON.stringify(body),
-    redirect: "manual", // a key goes to its own address and no other
-    credentials: "omit",
-    signal,
-  });
+  const limit = given.max_tokens + (known || !thinks ? 0 : shipped.limits.headroom_tokens);
+  const kept = isOllama && !given.schema ? withinContext(given, maxContext) : given;
+  const call = { ...kept, known, limit, messages: alternating(kept.messages) };
+  if (!isOllama) return call;
+  // Each change of size loads the model again, so it grows by doubling and never shrinks.
+  const needed = 2 ** Math.ceil(Math.log2(Math.max(MIN_CONTEXT, tokensNeeded(call) + limit)));
+  return { ...call, maxContext, context: Math.min(maxContext, Math.max(context, needed)) };
 }
 
-async function readAnswer(provider, response, heard, onText) {
+// Changes the next request, if that may help. The error only suggests what to leave out.
+function adjusted(error, dialect, call, without) {
+  if (error.code === "too_long" && call.context < call.maxContext) {
+    call.context = Math.min(call.maxContext, 2 * call.context);
+    return true;
+  }
+  if (!["bad_request", "server_error"].includes(error.code)) return false;
+  const left = Object.entries(dialect.workarounds(call)).filter(([name]) => !without.has(name));
+  const named = left.find(([, signs]) => error.mentions(signs));
+  const guessed = error.code === "bad_request" ? left.find(([name]) => dialect.guesses?.includes(name)) : undefined;
+  const [name] = named ?? guessed ?? [];
+  if (name) without.add(name);
+  return Boolean(name);
+}
+
+const refusesPictures = (error, { messages }) =>
+  messages.some(({ images }) => images.length) &&
+  error.code !== "refusal" &&
+  error.mentions(["image", "vision", "multimodal", "multi-modal"]) &&
+  error.mentions(["support", "unknown variant", "not a multi", "not allowed", "missing"]);
+
+async function send(route, dialect, call, without, stop, onText) {
+  const about = shipped.providers[route.provider];
+  const own = new AbortController();
+  let timer, response;
+  const heard = (patience = 1) => {
+    clearTimeout(timer);
+    timer = setTimeout(() => own.abort(), about.timeout * 1000 * patience);
+  };
+  try {
+    heard(dialect === DIALECTS.ollama ? SLOW_START : 1);
+    const { url, headers, body } = dialect.request(route, call, without);
+    response = await fetch(url, {
+      method: "POST",
+      headers: { "Content-Type": "application/json", ...headers },
+      body: JSON.stringify(body),
+      redirect: "manual", // a key goes to its own address and no other
+      credentials: "omit",
+      signal: AbortSignal.any([stop, own.signal]),
+    });
+    const { promptTokens, ...answer } = await readAnswer(response, dialect, about, heard, onText);
+    if (route.address !== about.base_url && wasCut(call, promptTokens)) throw new Refusal("prompt_cut");
+    return answer;
+  } catch (error) {
+    if (error instanceof Refusal || error instanceof Rejection) throw error;
+    throw new Refusal(own.signal.aborted ? "timeout" : response ? "cut_off" : "unreachable");
+  } finally {
+    clearTimeout(timer);
+    own.abort();
+  }
+}
+
+async function readAnswer(response, dialect, about, heard, onText) {
   if (response.type === "opaqueredirect") throw new Refusal("wrong_address");
-  // The vendor's own words may quote the key, so they are never shown or kept.
-  if (!response.ok) throw new Refusal(failureOf(response.status, await response.text()));
+  if (!response.ok) throw new Rejection(response.status, await response.text());
   if (response.headers.get("Content-Type")?.includes("html")) throw new Refusal("wrong_address");
   const longest = shipped.limits.reply_characters;
+  const answer = { text: "" };
   let said = "";
-  for await (const { data } of readEvents(response)) {
-    heard();
+  for await (const event of (dialect.isLineDelimited ? readLines : readEvents)(response, heard)) {
+    const data = event.data ?? event;
+    if (data === "[DONE]") break;
     if (!data.startsWith("{")) continue;
-    const { status, text, finish } = DIALECTS[provider].read(
-      JSON.parse(data),
-      shipped.providers[provider].finishes,
-    );
-    if (status) throw new Refusal(failureOf(status, data));
-    if (finish === "refusal") throw new Refusal("refusal");
+    const { status, text, finish, promptTokens } = dialect.read(JSON.parse(data), about);
+    if (status) throw new Rejection(status, data);
+    if (DISCARDED[finish]) throw new Refusal(DISCARDED[finish]);
     said = cut(said + (text ?? ""), longest);
-    const shown = said.replace(THOUGHTS, "");
-    if (text && shown) onText(shown);
-    if (finish || said.length >= longest) return { text: shown, finish: finish || "length" };
+    Object.assign(answer, { text: said.replace(THOUGHTS, ""), finish: finish || answer.finish, promptTokens });
+    if (text && answer.text) onText(answer.text);
+    if (said.length >= longest) return { ...answer, finish: "length" };
+    if (answer.finish && (promptTokens || !dialect.reportsUsageLast)) break;
   }
-  throw new Refusal("cut_off");
-}
-
-export function failureOf(status, body) {
-  const words = body.toLowerCase();
-  const says = (...signs) => signs.some((sign) => words.includes(sign));
-  if (
-    status === 402 ||
-    says("insufficient_quota", "credit balance", "credits are depleted", "enable billing")
-  )
-    return "no_credit";
-  if (says("model_not_found") || (status === 404 && says("model"))) return "unknown_model";
-  if ([401, 403].includes(status) || says("api_key_invalid", "api key not valid"))
-    return "bad_key";
-  if ([404, 405].includes(status) || (status >= 300 && status < 400)) return "wrong_address";
-  if (status === 429) return "rate_limit";
-  if ([408, 504].includes(status)) return "timeout";
-  if (status === 413 || says(...TOO_LONG)) return "too_long";
-  if (says("content_policy", "content_filter", "invalid_prompt")) return "refusal";
-  return status >= 400 && status < 500 ? "bad_request" : "server_error";
+  if (!answer.finish) throw new Refusal("cut_off");
+  return answer;
 }
 
 // The user speaks first and last, the two sides take turns, and no message is empty.
 function alternating(messages) {
   const turns = [];
-  for (const { role, content } of messages.filter((message) => message.content.trim())) {
-    if (turns.at(-1)?.role === role) turns.at(-1).content += `\n\n${content}`;
-    else turns.push({ role, content });
+  for (const { role, content, images } of messages.filter((each) => each.content.trim() || each.images.length)) {
+    const before = turns.at(-1)?.role === role && turns.pop();
+    turns.push(before ? { role, content: `${before.content}\n\n${content}`, images: [...before.images, ...images] } : { role, content, images });
   }
-  if (turns[0]?.role !== "user") turns.unshift({ role: "user", content: "…" });
-  if (turns.at(-1).role !== "user") turns.push({ role: "user", content: "…" });
+  const filler = { role: "user", content: "…", images: [] };
+  if (turns[0]?.role !== "user") turns.unshift(filler);
+  if (turns.at(-1).role !== "user") turns.push(filler);
   return turns;
 }

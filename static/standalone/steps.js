@@ -1,64 +1,99 @@
-// The rules of the staircase. The twin of apps/sessions/steps.py, outcome.py and switching.py.
+// Where a session stands, and how a turn moves it.
+// The twin of apps/sessions/outcome.py, cycles.py, record.py and switching.py.
 
+import { LAST_STEP, NO_TASK } from "./decision.js";
 import { shipped } from "./shipped.js";
-import { readTransition, readVerdict } from "./verdict.js";
+import { comparable } from "./verdict.js";
 
-export const LAST_STEP = 7;
-export const following = (step) => Math.min(step + 1, LAST_STEP);
-export const asksForTransition = (step) => step >= LAST_STEP - 1;
-// The present cycle is complete, and no new one has started by itself.
-export const offersEnd = (session) => session.summaries.length >= session.cycle_count;
-export const hasCyclesLeft = (session) => session.cycle_count < shipped.max_cycles;
+export const hasCyclesLeft = (session) => session.cycle_count - session.free_cycles < shipped.max_cycles;
 
-// A null verdict is an answer with none in it: a model that cannot write one must not trap the learner.
-export function nextStep(step, verdict, threshold) {
-  if (!verdict) return following(step);
-  if (verdict.confidence < threshold) return step;
-  return verdict.advance ? following(step) : Math.min(step, verdict.suggested_step ?? step);
+// A session of format 1 lacks these.
+export const withDefaults = (session) => ({
+  task: NO_TASK,
+  task_mistakes: [],
+  unchecked_steps: [],
+  free_cycles: 0,
+  left: [],
+  ...session,
+  offer_end: session.offer_end ?? session.summaries.length >= session.cycle_count,
+});
+
+// The subtopics that were left unfinished, then the present one, each with the step to resume at.
+// A challenge's step is not earned yet.
+export function placesOf(session, project) {
+  const { task, cycle_step, unchecked_steps, offer_end } = session;
+  const here = offer_end ? { step: 1, unchecked_steps: [] } : { step: task.return_step || cycle_step, unchecked_steps };
+  return [...session.left, { subtopic: session.subtopic || project.topic, ...here }];
 }
 
-// Moves the session by the two side calls' texts, each null if its call gave no whole answer.
-export function judge(session, verdictText, transitionText, threshold) {
-  const step = session.cycle_step;
-  const wasComplete = offersEnd(session); // talking on does not undo that
-  const answered = verdictText !== null;
-  const verdict = answered ? readVerdict(verdictText) : null;
-  const fallback = answered && !verdict;
-  if (answered && !wasComplete) session.cycle_step = nextStep(step, verdict, threshold);
-  if (verdict?.mistake) session.mistakes = [...new Set([verdict.mistake, ...session.mistakes])];
-  const evaluation = {
-    advance: verdict?.advance ?? fallback,
-    confidence: verdict?.confidence ?? 0,
-    reason: verdict?.reason ?? null,
-    applied: verdict ? verdict.confidence >= threshold : fallback,
-    fallback_used: fallback,
-    from_step: step,
-    to_step: session.cycle_step,
-  };
-  const passed = step === LAST_STEP && Boolean(verdict?.advance) && evaluation.applied;
-  return { evaluation, transition: wasComplete ? null : noteTransition(session, transitionText, passed) };
+// Moves the session once the whole reply, `text`, has come. Returns what the transition led to.
+export function apply(session, project, { decision, evaluation, place, completes }, text, transition) {
+  let task = decision?.task ?? session.task;
+  if (!task.text && !task.hints) session.task_mistakes = [];
+  if (!task.text && !completes && !["care", "close"].includes(decision?.move)) task = { ...task, text };
+  if (place) {
+    const left = session.offer_end ? session.left : placesOf(session, project);
+    beginCycle(session, place, left);
+    session.free_cycles++;
+  } else if (decision) moveTo(session, decision.step, evaluation.fallback_used);
+  session.task = task;
+  if (!transition || place || session.cycle_step !== LAST_STEP) return null;
+
+  session.proposal = transition;
+  session.subtopic ||= transition.title;
+  if (completes) {
+    session.summaries.push({ subtopic: session.subtopic || project.topic, summary: transition.summary });
+    Object.assign(session, { offer_end: true, task: NO_TASK });
+  }
+  const goesOn = completes && transition.continue_recommended && decision.move === "next" && canGoOn(session);
+  if (goesOn) beginNextCycle(session);
+  return { ...transition, completed: completes, new_cycle: goesOn };
 }
 
-function noteTransition(session, text, passed) {
-  if (session.cycle_step !== LAST_STEP) return (session.proposal = null);
-  const proposal = text && readTransition(text);
-  if (!proposal) return null;
-  session.proposal = proposal;
-  const completed = passed && proposal.cycle_complete;
-  if (completed) session.summaries.push({ subtopic: session.subtopic, summary: proposal.summary });
-  const new_cycle = completed && proposal.continue_recommended && hasCyclesLeft(session);
-  if (new_cycle) beginNextCycle(session);
-  return { ...proposal, completed, new_cycle };
+function moveTo(session, step, unchecked) {
+  const marked = new Set([...session.unchecked_steps, ...(unchecked ? [session.cycle_step] : [])]);
+  session.unchecked_steps = [...marked].filter((number) => number < step).sort();
+  session.cycle_step = step;
+  if (step !== LAST_STEP) session.proposal = null;
 }
+
+// What a session holds as it takes up a subtopic.
+export const standingAt = ({ subtopic, step, unchecked_steps }, left) => ({
+  subtopic,
+  cycle_step: step,
+  unchecked_steps,
+  left: left.filter((place) => comparable(place.subtopic) !== comparable(subtopic)).slice(-shipped.limits.subtopics_left),
+  difficulty: "same",
+  proposal: null,
+  offer_end: false,
+  task: NO_TASK,
+  task_mistakes: [],
+});
+
+function beginCycle(session, place, left) {
+  Object.assign(session, standingAt(place, left), { cycle_count: session.cycle_count + 1 });
+}
+
+export function nextPlace({ proposal, left }) {
+  const subtopic = proposal?.next_topic ?? "";
+  return left.find((place) => comparable(place.subtopic) === comparable(subtopic)) ?? { subtopic, step: 1, unchecked_steps: [] };
+}
+
+export const canGoOn = (session) => session.offer_end && hasCyclesLeft(session) && Boolean(session.proposal?.next_topic);
 
 export function beginNextCycle(session) {
-  Object.assign(session, {
-    cycle_count: session.cycle_count + 1,
-    cycle_step: 1,
-    subtopic: session.proposal?.next_topic ?? "",
-    difficulty: session.proposal?.difficulty_adjustment ?? "same",
-    proposal: null,
-  });
+  const difficulty = session.proposal.difficulty_adjustment;
+  beginCycle(session, nextPlace(session), session.left);
+  session.difficulty = difficulty;
+}
+
+// On one task, a mistake with the wording, question or correction of an earlier one is that one.
+export function noteMistakes(session, { result: verdict, trusted }, threshold) {
+  if (!trusted || verdict.confidence < threshold || verdict.outcome === "none" || verdict.concern !== "none") return;
+  const isSame = (a, b) => Object.keys(a).some((name) => a[name] && comparable(a[name]) === comparable(b[name]));
+  const fresh = verdict.mistakes.filter((mistake) => !session.task_mistakes.some((noted) => isSame(mistake, noted)));
+  session.task_mistakes = [...session.task_mistakes, ...fresh].slice(-shipped.limits.mistakes_per_task);
+  session.mistakes = [...new Set([...fresh.map(({ what }) => what).reverse(), ...session.mistakes])];
 }
 
 // Another method, if understanding has not risen over the last ratings (oldest first) and stress is high.

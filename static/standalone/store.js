@@ -1,7 +1,7 @@
 // Everything that is kept, in IndexedDB, and the changes that need no model.
 
 import { Refusal, shipped } from "./shipped.js";
-import { beginNextCycle, hasCyclesLeft, offersEnd } from "./steps.js";
+import { beginNextCycle, canGoOn, nextPlace, placesOf, standingAt, withDefaults } from "./steps.js";
 import Dexie from "./vendor/dexie.min.js";
 
 export const db = new Dexie("peldano-private", { cache: "disabled" });
@@ -12,6 +12,7 @@ db.version(1).stores({
   sessions: "++id, project_id, [project_id+uid]",
   messages: "++id, session_id",
 });
+db.version(2).upgrade((stored) => stored.table("sessions").toCollection().modify((session) => void Object.assign(session, withDefaults(session))));
 
 // The site may share this origin, so what is ours in a tab's storage has a prefix.
 export const TAB = "peldano-private:";
@@ -53,17 +54,16 @@ export function startSession(project_id, method) {
   return atomically(async () => {
     const project = await existing(db.projects, project_id);
     const [last] = latestFirst(await sessionsOf(project_id), "created_at");
+    const place = !last || last.offer_end ? nextPlace(last ?? { left: [] }) : { ...placesOf(last, project).at(-1), subtopic: last.subtopic };
     return db.sessions.add({
+      ...standingAt(place, last?.left ?? []),
       uid: newUid(),
       project_id,
       lang: project.lang,
       method: method ?? last?.method ?? shipped.first_method,
-      subtopic: (last && offersEnd(last) ? last.proposal?.next_topic : last?.subtopic) ?? "",
-      cycle_step: 1,
       cycle_count: 1,
-      difficulty: "same",
+      free_cycles: 0,
       summaries: [],
-      proposal: null,
       mistakes: [],
       rating: null,
       turn: null,
@@ -86,7 +86,7 @@ export function changeSession(id, change) {
 
 export function goOn(id) {
   return changeSession(id, (session) => {
-    if (session.ended_at || !offersEnd(session) || !hasCyclesLeft(session)) return;
+    if (session.ended_at || !canGoOn(session)) return;
     beginNextCycle(session);
     session.turn = null;
   });

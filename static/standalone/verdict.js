@@ -9,50 +9,95 @@ const TRUTHS = new Map([
 ]);
 const NOTHING = ["", "null", "none", "n/a"];
 const BARE_FIELD = /^[\s*"'-]*(\w+)[*"']*\s*[:=][\s*]*(.*)$/gm;
-const DECIDING_FIELD = /\b(advance|confidence|suggested_step)[*"']* ?[:=][\s*"']*(\d*[.,]\d+|[\wí]+)/gi;
+const DECIDING_FIELD = /\b(advance|confidence|suggested_step|outcome|concern)[*"']* ?[:=][\s*"']*(\d*[.,]\d+|[\wí]+)/gi;
 const LOOSE_FIELD =
-  /\b(\w{1,40})["'“”]?\s*:\s*(?:"((?:[^"\\]|\\.)*)|'((?:[^'\\]|\\.)*)|“?([^\s,"”{}[\]]*))/gs;
+  /\b(\w{1,40})["'“”]?\s*:\s*(?:"((?:[^"\\]|\\.|"(?! ?(?:[,:"}\]\n]|$)))*)|'((?:[^'\\]|\\.)*)|“?([^\s,"”{}[\]]*))/gs;
 const STRING_OR_BRACE = /"(?:[^"\\]|\\.)*"|[{}]/gs;
 const MAX_STARTS = 20;
+
+const FIELDS = shipped.calls.evaluator.schema.properties;
+const SAID_NO = /(?<!\\)"advance"\s*:\s*"?false/i;
+
+// What stands in for a verdict where there is none, and what a button's verdict starts from.
+export const NO_CLAIM = Object.freeze({
+  outcome: "none",
+  advance: false,
+  confidence: 0,
+  suggested_step: null,
+  aided: false,
+  wish: "none",
+  concern: "none",
+  wanted: "",
+  expected: "",
+  reason: "",
+  mistakes: [],
+});
+
+// Moving on from a wrong first attempt does not.
+export const acceptsTheAnswer = ({ outcome, advance }) => outcome === "right" || (advance && outcome === "partly");
+export const comparable = (text) => text.normalize("NFKC").toLowerCase().replaceAll("’", "'").trim().replace(/\s+/g, " ");
 
 // Null if the text holds no verdict.
 export function readVerdict(text) {
   const found = [...objectsIn(text)].map(verdictOf).filter(Boolean);
+  if (!found.length) return verdictOf(bareFields(text));
   // One of several may be the learner's own, quoted back, so the most cautious counts.
-  return found.find((verdict) => !verdict.advance) ?? found[0] ?? verdictOf(bareFields(text));
+  const boldness = ({ advance, outcome }) => 2 * advance + (outcome === "right");
+  const concern = found.find((each) => each.concern !== "none")?.concern ?? "none";
+  const verdict = { ...found.toSorted((a, b) => boldness(a) - boldness(b))[0], concern };
+  // Quoted back without escapes, it also hides the real one from any JSON reader.
+  const isContradicted = verdict.advance && SAID_NO.test(text.split("</think>").at(-1));
+  return isContradicted ? { ...verdict, advance: false, outcome: "none" } : verdict;
 }
 
 export function readTransition(text) {
   const found = [...objectsIn(text)].find((object) => truth(object.cycle_complete) !== undefined);
   if (!found) return null;
-  const difficulty = words(found.difficulty_adjustment).toLowerCase();
+  const difficulty = cleanText(found.difficulty_adjustment).toLowerCase();
   return {
     cycle_complete: truth(found.cycle_complete),
-    summary: words(found.summary, 600),
-    next_topic: words(found.next_topic, shipped.limits.title_characters),
-    next_topic_rationale: words(found.next_topic_rationale),
+    summary: cleanText(found.summary, 600),
+    next_topic: cleanText(found.next_topic, shipped.limits.title_characters),
+    next_topic_rationale: cleanText(found.next_topic_rationale),
     difficulty_adjustment: ["easier", "harder"].includes(difficulty) ? difficulty : "same",
     continue_recommended: truth(found.continue_recommended) !== false,
+    title: cleanText(found.title, shipped.limits.title_characters),
   };
 }
 
 export const isObject = (value) => value !== null && typeof value === "object" && !Array.isArray(value);
 
 function verdictOf(found) {
-  const fields = Object.fromEntries(
-    Object.entries(found).map(([name, value]) => [name.toLowerCase(), value]),
-  );
+  const fields = Object.fromEntries(Object.entries(found).map(([name, value]) => [name.toLowerCase(), value]));
+  const choice = (name) => FIELDS[name].enum.find((each) => each === plain(fields[name]).toLowerCase().replace(/[ -]/g, "_"));
   const advance = truth(fields.advance);
-  if (advance === undefined)
-    return Object.values(found).filter(isObject).map(verdictOf).find(Boolean) ?? null;
-  const step = number(fields.suggested_step);
+  if (advance === undefined && !choice("outcome")) {
+    return Object.values(found).filter(isObject).map(verdictOf).find(Boolean) ?? null; // {"verdict": {…}}
+  }
+  const [mistakes, step] = [mistakesOf(fields), number(fields.suggested_step)];
   return {
-    advance,
-    confidence: share(number(fields.confidence)),
-    reason: words(fields.reason),
+    outcome: choice("outcome") ?? (advance === mistakes.length > 0 ? "partly" : advance ? "right" : "wrong"),
+    advance: Boolean(advance),
+    confidence: normalized(number(fields.confidence)),
     suggested_step: step in shipped.cells[shipped.first_method] ? step : null,
-    mistake: words(fields.mistake),
+    aided: truth(fields.aided) !== false,
+    wish: choice("wish") ?? "none",
+    concern: choice("concern") ?? "none",
+    wanted: cleanText(fields.wanted, 200),
+    expected: cleanText(fields.expected),
+    reason: cleanText(fields.reason),
+    mistakes,
   };
+}
+
+// An edited prompt may still ask for a single one.
+function mistakesOf({ mistakes, mistake, review_question, correction }) {
+  const given = Array.isArray(mistakes) ? mistakes : [mistakes || { what: mistake, question: review_question, correction }];
+  const read = given
+    .map((each) => (isObject(each) ? each : { what: each }))
+    .map((one) => ({ what: cleanText(one.what), question: cleanText(one.question, 600), correction: cleanText(one.correction) }));
+  const distinct = new Map(read.filter(({ what }) => what).map((one) => [JSON.stringify(one), one]));
+  return [...distinct.values()].slice(0, shipped.limits.mistakes_per_verdict);
 }
 
 // With no braces: a field a line, or those that decide the step anywhere. Any no stands.
@@ -96,7 +141,7 @@ function parsed(source) {
   }
 }
 
-// Both answers are flat, so their fields can be picked out of any broken JSON. A name that
+// The fields that decide are flat, so they can be picked out of any broken JSON. A name that
 // comes twice may be quoted from the learner, so there is a reading for each of the two.
 function mended(source) {
   const fields = [...source.matchAll(LOOSE_FIELD)].map(([, name, double, single, bare]) => {
@@ -109,8 +154,8 @@ function mended(source) {
 const plain = (value) => (typeof value === "object" ? "" : String(value).trim());
 const truth = (value) => TRUTHS.get(plain(value).toLowerCase());
 
-function words(value, longest = 300) {
-  const text = typeof value === "string" ? value.trim().replace(/\s+/g, " ") : "";
+function cleanText(value, longest = 300) {
+  const text = ["string", "number"].includes(typeof value) ? String(value).trim().replace(/\s+/g, " ") : "";
   return NOTHING.includes(text.toLowerCase()) ? "" : cut(text, longest);
 }
 
@@ -119,5 +164,5 @@ function number(value) {
   return Number.isFinite(found) ? found : 0;
 }
 
-// 85 means 85%. What is no share at all gives no confidence.
-const share = (value) => (value < 0 || value > 100 ? 0 : value > 1 ? value / 100 : value);
+// To 0–1, reading 85 as 85%. Anything out of range is 0.
+const normalized = (value) => (value < 0 || value > 100 ? 0 : value > 1 ? value / 100 : value);

@@ -40,6 +40,7 @@ def test_third_party_files_come_with_their_licences(db, tmp_path):
     assert scripts
     for script in scripts:
         assert script.with_name(script.name.replace("min.js", "LICENSE.txt")).stat().st_size
+    assert all((folder / "LICENSE").exists() for folder in tmp_path.glob("static/vendor/*"))
     assert len(list(tmp_path.glob("static/fonts/*.LICENSE.txt"))) == 2
 
 

@@ -1,13 +1,17 @@
 """Importing an export into an account."""
 
+import io
 import json
+from base64 import b64encode
 from contextlib import suppress
 
 import pytest
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from apps.core.errors import AppError
 from apps.projects.models import Note, Project
@@ -15,7 +19,7 @@ from apps.sessions.models import Message, Rating, Session, Turn
 from apps.standalone import importing
 from apps.standalone.archive import read_archive
 from tests.fixtures.people import api_as
-from tests.support.private_mode import DAMAGED, MOMENT, as_file, export_of
+from tests.support.private_mode import DAMAGED, MOMENT, as_file, export_of, exported_message
 
 RATING = {"method": "deductive", "understanding": 4, "stress": 2, "method_fit": 5}
 RATING |= {"notes": "Fun", "created_at": MOMENT}
@@ -51,6 +55,22 @@ def test_an_import_is_history_and_never_mastery(api, user):
     assert Rating.objects.get().notes == "Fun"
     assert not Turn.objects.exists()
     assert not Note.objects.exists()
+
+
+def test_a_subtopic_and_a_picture_come_along_once(api):
+    jpeg = io.BytesIO()
+    Image.new("RGB", (30, 20)).save(jpeg, "JPEG")
+    picture = f"data:image/jpeg;base64,{b64encode(jpeg.getvalue()).decode()}"
+    data = export_of(messages=[exported_message("user", "", picture=picture)], offer_end=True)
+    for _twice in range(2):
+        bring(api, data | {"version": 2})
+    message = Message.objects.get()
+    assert (message.session.subtopic.title, message.session.offer_end) == ("Halves", True)
+    assert api.get(message.images[0]).status_code == 200
+    assert len(default_storage.listdir("pictures")[1]) == 1
+
+    broken = export_of(messages=[exported_message("user", "?", picture=picture[:60])])
+    assert bring(api, broken).json()["code"] == "damaged"
 
 
 def test_importing_again_adds_only_what_is_new(api):
@@ -112,7 +132,7 @@ def test_the_page_imports_and_explains_a_refusal(site):
     assert "is not JSON" in site.post("/private/import", upload(b"{")).text
     done = site.post("/private/import", upload(as_file(export_of("**One**"))), follow=True)
     assert "Sessions imported: 1." in done.text
-    assert "<strong>One</strong>" in site.get(Session.objects.get().get_absolute_url()).text
+    assert "<markdown-text>**One**" in site.get(Session.objects.get().get_absolute_url()).text
 
 
 @given(

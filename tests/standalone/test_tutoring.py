@@ -1,18 +1,20 @@
 """Private mode in a real browser: one origin hosts it, and the vendors are on another."""
 
+import io
 import json
 import threading
 from pathlib import Path
 
 import pytest
 from django.core.files.base import ContentFile
+from PIL import Image
 from playwright.sync_api import expect
 
 from apps.prompts.library import prompt
 from apps.providers.errors import Failure, ProviderError
 from apps.sessions.models import Session
 from tests.fixtures.browser import assert_accessible
-from tests.fixtures.learning import transition, verdict
+from tests.fixtures.learning import request_only, transition, verdict
 from tests.support.private_mode import DAMAGED, KEY, Tab, as_file, export_of
 from tests.support.vendors import BROWSER_HEADER, PROVIDERS
 
@@ -31,7 +33,7 @@ def said(tab):
 @pytest.mark.parametrize("name", PROVIDERS)
 def test_a_full_cycle_goes_to_the_vendor_and_nothing_of_it_to_the_host(tab, host, name):
     script = tab.begin(name)
-    script.answers(verdict(mistake="Adds denominators")).answers(verdict(), times=None)
+    script.answers(verdict(mistakes=["Adds denominators"])).answers(verdict(), times=None)
     script.answers(transition(), "summary", times=None)
     for step in range(1, 7):
         tab.say(f"My secret answer {step}")
@@ -43,7 +45,7 @@ def test_a_full_cycle_goes_to_the_vendor_and_nothing_of_it_to_the_host(tab, host
     tab.sees("You can add fractions.", ".milestone")
     assert tab.step() == 1
     for known in ("Multiplying fractions", "You can add fractions.", "Adds denominators"):
-        assert known in script.requests[-1].system
+        assert known in script.requests[-1].text
     assert len(script.requests) == 2 + 7 + 7 + 2  # openings, replies, verdicts, transitions
 
     preflight = script.preflights[0]
@@ -114,6 +116,7 @@ def test_a_turn_can_fail_be_stopped_or_lose_its_page_and_be_retried_without_a_du
     tab.sees("Cut off at the length limit.")
     assert tab.step() == 2
     assert said(tab)[1:] == ["A quarter", "Stopped", "Right."]
+    assert sum(bool(asked.schema) for asked in script.requests) == 1
     assert KEY not in json.dumps(tab.stored())
 
 
@@ -123,11 +126,93 @@ def test_the_threshold_is_a_setting_and_only_a_whole_verdict_moves_the_learner(t
     tab.press("Save", "#preferences")
     tab.sees("Saved.")
     tab.go("/sessions/1").sees("What is a half")
-    script.answers(verdict()).answers(verdict(confidence=1), finish="length").answers("Fine.")
-    for step, reason in [(1, "not sure enough"), (1, "could not be checked"), (2, "unchecked")]:
+    script.answers(verdict()).answers(verdict(confidence=1), finish="length").answers(
+        "Fine.", times=2
+    )
+    for step, reason in [
+        (1, "Not sure yet"),
+        (1, "could not be checked"),
+        (2, "move on unchecked"),
+    ]:
         tab.say("A quarter")
-        tab.sees(reason, "#staircase")
+        tab.sees(reason, "#transcript")
         assert tab.step() == step
+    expect(tab.page.locator(".stairs .unchecked")).to_have_count(1)
+
+
+def test_a_learner_can_switch_come_back_get_help_and_resume(tab):
+    script = tab.begin()
+    script.answers(verdict(suggested_step=5)).answers(request_only("switch", wanted="Decimals"))
+    script.answers(request_only("switch", wanted="1. Fractions"))
+    for text, step in [("A quarter", 5), ("Decimals, please", 1), ("Back again", 5)]:
+        tab.say(text)
+        assert tab.step() == step
+    script.answers(request_only(concern="bullying")).replies(status=503)
+    tab.write("They hit me every day")
+    tab.sees("findahelpline.com", ".help-panel")
+    tab.press("Try again")
+    tab.sees("findahelpline.com", "#transcript")
+    tab.press("I know this")
+    tab.sees("Challenge.", "#staircase")
+    tab.go("/sessions/1/end").press("End without rating")
+    tab.press("New session")
+    tab.page.wait_for_url("**/sessions/2")
+    expect(tab.page.locator(".stairs [aria-current] b")).to_have_text("5")
+
+
+def test_the_answer_box_keeps_text_exact_and_takes_maths_code_and_a_picture(publish):
+    tab = publish(width=390)
+    script, page = tab.begin().answers(verdict(False), times=None), tab.page
+    box = page.locator("#composer textarea")
+    box.fill("so 3")
+    tab.press("Maths symbols")
+    tab.press("Fraction")
+    page.keyboard.type("4")
+    tab.press("Next place in the formula")
+    expect(page.locator(".answer-preview mfrac")).to_have_text("34")
+    tab.press("Maths symbols")
+    tab.press("Write code", "answer-tools")
+    for key in ("Tab", "a", "Enter", "b"):
+        page.keyboard.press(key)
+    expect(box).to_have_value("so $\\frac{3}{4}$\n```\n    a\n    b\n```")
+    expect(box).to_have_attribute("autocorrect", "off")
+
+    tab.press("Draw a sketch")
+    page.locator(".sketch canvas").click()
+    tab.press("Attach the sketch")
+    expect(page.locator(".answer-picture img")).to_be_visible()
+    assert_accessible(page)
+    tab.say("    x = 1\n")
+    assert said(tab)[1] == "    x = 1\n"
+    assert [len(asked.images) for asked in script.requests[1:]] == [1, 1]
+    expect(page.locator(".message-picture")).to_be_visible()
+    expect(page.locator(".answer-picture")).to_be_hidden()
+
+    page.set_input_files("[name=file]", {"name": "a.png", "mimeType": "image/png", "buffer": b"x"})
+    tab.sees("not a picture", ".answer-notice")
+
+
+def test_a_database_of_format_1_opens_whole(tab):
+    [project] = export_of("One", "Two", summaries=[{"subtopic": "", "summary": ""}])["projects"]
+    [session] = project.pop("sessions")
+    messages = [message | {"session_id": 1} for message in session.pop("messages")]
+    messages[0]["evaluation"] = {"advance": True, "confidence": 1, "reason": "Well seen."}
+    messages[0]["evaluation"] |= {"applied": True, "from_step": 1, "to_step": 2}
+    tab.page.goto(f"{tab.url}session-prompts.json")
+    rows = {"projects": [project], "sessions": [session | {"project_id": 1}], "messages": messages}
+    tab.page.evaluate(
+        """async (rows) => {
+          const { default: Dexie } = await import("./static/standalone/vendor/dexie.min.js");
+          const db = new Dexie("peldano-private");
+          db.version(1).stores({ settings: "name", projects: "++id, &uid",
+            sessions: "++id, project_id, [project_id+uid]", messages: "++id, session_id" });
+          for (const name in rows) await db[name].bulkAdd(rows[name]);
+          db.close();
+        }""",
+        rows,
+    )
+    tab.go("/sessions/1").sees("Well seen. Step 2 of 7", "#transcript")
+    tab.sees("Subtopic complete", "#staircase")
 
 
 def test_two_tabs_show_one_session_and_take_one_turn_at_a_time(tab):
@@ -194,7 +279,12 @@ def test_a_key_stays_with_its_tab_and_its_address(tab, vendors):
 def test_export_forget_and_import_here_and_into_an_account(tab, api):
     script = tab.begin(remember=True)
     script.answers(verdict()).answers(verdict(), times=None)
+    picture = io.BytesIO()
+    Image.new("RGB", (3200, 100)).save(picture, "PNG")
+    file = {"name": "work.png", "mimeType": "image/png", "buffer": picture.getvalue()}
+    tab.page.set_input_files("[name=file]", file)
     tab.say("A quarter 🙂")
+    assert Image.open(io.BytesIO(script.requests[-1].images[0])).size == (1600, 50)
     before = said(tab)
     other = tab.another("/sessions/1")
     other.sees("A quarter")
@@ -216,9 +306,11 @@ def test_export_forget_and_import_here_and_into_an_account(tab, api):
     assert said(tab) == before
     tab.go().page.get_by_role("link", name="Continue").click()
     assert tab.step() == 2
+    expect(tab.page.locator(".message-picture")).to_be_visible()
 
     api.post("/api/private/import", {"file": ContentFile(content, "a.json")}, format="multipart")
     assert [message.content for message in Session.objects.get().messages.order_by("pk")] == before
+    assert Session.objects.get().messages.exclude(picture="").count() == 1
 
 
 def test_a_tab_that_was_away_during_forgetting_drops_its_key_and_draft(tab):
@@ -299,7 +391,7 @@ def test_a_long_imported_session_can_be_read_continued_and_deleted(tab):
     tab.press("Use this method")
     tab.press("Go on: Multiplying fractions")
     expect(messages).to_have_count(132)
-    assert prompt("cell.dialogic.1.es") in script.requests[0].system
+    assert prompt("cell.dialogic.1.es") in script.requests[0].text
     tab.press("Hint")
     tab.sees("pista", "#transcript")
 

@@ -142,7 +142,7 @@ DAMAGED = {
     "endless nesting": (b"[" * 100_000, "not_json", "is not JSON"),
     "other JSON": (b'[{"title": "A chat"}]', "not_an_export", "not exported from private mode"),
     "null": (b"null", "not_an_export", "not exported from private mode"),
-    "newer": (as_file({**export_of(), "version": 2}), "newer_version", "another version"),
+    "newer": (as_file({**export_of(), "version": 3}), "newer_version", "another version"),
     "step 9": (as_file(export_of(cycle_step=9)), "damaged", "projects.0.sessions.0.cycle_step."),
     "no such method": (as_file(export_of(method="osmosis")), "damaged", "sessions.0.method."),
     "no such time": (as_file(export_of(updated_at="today")), "damaged", "0.updated_at."),
