@@ -28,6 +28,7 @@ def words() -> dict[str, Any]:
             "unsure": _("Not sure yet."),
             "unchecked": _("Not checked."),
         },
+        "cycle": _("Cycle %(number)s"),
         "say_how": _("Say how you got there, so that it can be checked."),
         "back_to": _("Back to step %(step)s: %(name)s"),
         "to_the_error": _("Next we look at where it went wrong."),

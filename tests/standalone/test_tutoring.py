@@ -157,7 +157,8 @@ def test_a_learner_can_switch_come_back_get_help_and_resume(tab):
     tab.go("/sessions/1/end").press("End without rating")
     tab.press("New session")
     tab.page.wait_for_url("**/sessions/2")
-    expect(tab.page.locator(".stairs [aria-current] b")).to_have_text("5")
+    expect(tab.page.locator("#transcript .message")).to_have_count(1)
+    assert tab.step() == 5
 
 
 def test_the_answer_box_keeps_text_exact_and_takes_maths_code_and_a_picture(publish):
@@ -233,7 +234,7 @@ def test_two_tabs_show_one_session_and_take_one_turn_at_a_time(tab):
     other.sees("Never", "#coming")
     tab.page.close()
     other.press("Try again")
-    other.sees("Step 3 of 7")
+    other.sees("Step 3 of 7", "#transcript")
     assert len(said(other)) == 5
 
 
