@@ -23,7 +23,7 @@ from apps.invitations.public.masthead import masthead
 from apps.invitations.sections import paths_of
 from apps.invitations.studio import versions
 from apps.invitations.theme import ROLES, inks_of
-from apps.vision.colour import contrast
+from apps.vision.colour import contrast, tone_of
 from apps.vision.fonts import PAIRS, PRINT_FONTS
 from tests.fixtures.invitations import EVERYTHING, NEXT_YEAR
 from tests.support.invitations import card, upload
@@ -129,7 +129,19 @@ def test_answers_are_rate_limited(client, household, monkeypatch):
 
 def test_a_replaced_link_stops_working(api, client, event, household):
     api.post(f"/api/events/{event.pk}/guests/{household.pk}/renew-link")
-    assert client.get(f"/i/{household.code}").status_code == 404
+    gone = client.get(f"/i/{household.code}")
+    assert (gone.status_code, "ask them to send your link again" in gone.text) == (404, True)
+
+
+def test_the_host_chooses_the_part_of_a_photo_that_guests_see(api, client, event, household):
+    photo = photos.add_photo(event, upload(card()), "cover")
+    api.patch(f"/api/events/{event.pk}/photos/{photo.pk}", {"focus_x": 90})
+    assert "object-position: 90% 30%" in client.get(f"/i/{household.code}").text
+
+
+def test_gold_that_is_darkened_to_be_read_does_not_turn_olive():
+    ink = inks_of(dict(zip(ROLES, ("#d4af37",) * 3 + ("#ffffff", "#000000"), strict=True)))
+    assert tone_of(ink["heading"]).hue < 75
 
 
 def test_a_link_opens_only_its_own_events_photos(client, make_event, event, household):

@@ -77,6 +77,13 @@ def test_rows_fall_into_order_across_midnight(api, url):
     assert shown["starts_at"].startswith(f"{NEXT_YEAR}-06-12T16:30")
 
 
+def test_a_new_row_at_the_old_start_does_not_move_with_it(api, make_event):
+    rows = [{"time": "17:00", "title": "Fotos"}, {"time": "18:00", "title": "Misa"}]
+    body = {"starts_at": SIX.isoformat(), "itinerary": rows}
+    shown = api.patch(f"/api/events/{make_event().pk}", body).json()
+    assert hours(shown) == [("Fotos", "17:00"), ("Misa", "18:00")]
+
+
 def test_a_moments_placeholders_follow_it_and_never_pass_to_another(api, url):
     def subtitle():
         return api.get(f"{url}/invitation").json()["invitation"]["sections"][0]["subtitle"]
@@ -93,6 +100,7 @@ def test_a_moments_placeholders_follow_it_and_never_pass_to_another(api, url):
     ("text", "change", "phrase"),
     [
         ("Llega antes de las cinco", {"starts_at": SIX}, "las cinco"),
+        ("Misa de 5", {"starts_at": SIX}, "5"),
         ("Nos vemos en san juan", {"venue": "Catedral"}, "san juan"),
         ("Aparta el 12 de junio", {"starts_at": START.replace(day=13)}, "12 de junio"),
     ],

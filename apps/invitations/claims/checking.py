@@ -11,7 +11,7 @@ from datetime import date, time
 from functools import lru_cache
 
 from apps.core.text import fold_in_place
-from apps.invitations.claims.patterns import PATTERNS, WEEKDAY, Readings
+from apps.invitations.claims.patterns import BARE_HOUR, PATTERNS, WEEKDAY, Readings, read_time
 from apps.invitations.numerals import MONTHS
 
 
@@ -33,6 +33,16 @@ def claims_in(text: str) -> tuple[Claim, ...]:
                 claims.append(Claim(text[slice(*match.span())], start, end, frozenset(readings)))
                 rest = rest[:start] + "\0" * (end - start) + rest[end:]
     return tuple(sorted(claims, key=lambda claim: claim.start))
+
+
+def bare_hours(text: str) -> list[Claim]:
+    """Numbers that are no claim, but could be an hour: "misa de 5". Too loose for new texts."""
+    claims = claims_in(text)
+    return [
+        Claim(match[0], *match.span(), frozenset(read_time(match)))
+        for match in re.finditer(BARE_HOUR, fold_in_place(text))
+        if not any(claim.start <= match.start() < claim.end for claim in claims)
+    ]
 
 
 def reading_of(value: time | date) -> Hashable:

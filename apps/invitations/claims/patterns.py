@@ -48,7 +48,7 @@ def _clock(*languages: str) -> str:
     )
 
 
-def _time(match: Match) -> Readings:
+def read_time(match: Match) -> Readings:
     parts = {name: found for name, found in match.groupdict().items() if found}
     hour, minute = value_of(parts["hour"]), int(parts.get("minute", 0))
     if hour > 24 or minute > 59:
@@ -89,6 +89,7 @@ def _link(match: Match) -> Readings:
 _ANY_CLOCK = _clock(*_CUES)
 # A number in words before a plural counts something: "a las dos familias".
 _NOT_A_COUNT = r"(?!(?<=[a-z]) (?!horas)[a-z]{3,}(?<!mo)s\b)"
+BARE_HOUR = r"(?<![\w.,])(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))?\b(?![.,]\d| [a-z]{3,}s\b)"
 
 # In order: each pattern sees only what those before it left.
 PATTERNS: list[Pattern] = [
@@ -105,15 +106,15 @@ PATTERNS: list[Pattern] = [
     (rf"\b{_MONTH}\.? (?P<day>\d\d?)(?:st|nd|rd|th)?\b", _named_day),
     (rf"(?<![\w.,])(?P<sum>{_SUM}|{SPELLED})(?:,-| de)? ?{_UNIT}", _amount),
     (rf"(?<![a-z])(?P<unit>[$€£]|mxn|usd|eur|gbp|chf) ?(?P<sum>{_SUM})", _amount),
-    (rf"\b{_ANY_CLOCK}\s?(?:{_SUFFIX})", _time),
-    (rf"\b(?=\d\d?[:h]\d\d|{any_of(_BEFORE)} ){_ANY_CLOCK}", _time),
+    (rf"\b{_ANY_CLOCK}\s?(?:{_SUFFIX})", read_time),
+    (rf"\b(?=\d\d?[:h]\d\d|{any_of(_BEFORE)} ){_ANY_CLOCK}", read_time),
     (r"\+?\(?\d(?:[ ().-]{0,2}\d){6,}", lambda m: {("phone", re.sub(r"\D", "", m[0])[-10:])}),
     *(
-        (rf"\b(?:{cues}) (?P<it>{_clock(lang)}){_NOT_A_COUNT}", _time)
+        (rf"\b(?:{cues}) (?P<it>{_clock(lang)}){_NOT_A_COUNT}", read_time)
         for lang, cues in _CUES.items()
     ),
     # The start of a range: "de 5 a 9", "6-10pm".
-    (r"\b(?P<hour>\d\d?)(?=(?: ?[-–] ?| (?:a|to|bis) )[\d\0])(?! \w+ \d+ [a-z]+s\b)", _time),
+    (r"\b(?P<hour>\d\d?)(?=(?: ?[-–] ?| (?:a|to|bis) )[\d\0])(?! \w+ \d+ [a-z]+s\b)", read_time),
     (r"\b(?:medio ?dia|noon|mittags?)\b", lambda m: {("time", 12, 0)}),
     (r"\b(?:media ?noche|midnight|mitternacht)\b", lambda m: {("time", 0, 0)}),
     (rf"\b(?:en|in|im) {_MONTH}", lambda m: {("month", MONTHS[m["month"]])}),

@@ -11,9 +11,10 @@ from datetime import date, time
 from typing import Literal, NamedTuple
 
 from apps.core.text import fold_in_place
-from apps.invitations.claims.checking import claims_in, reading_of, replaced
+from apps.invitations.claims.checking import bare_hours, claims_in, reading_of, replaced
 from apps.invitations.claims.patterns import Readings
 from apps.invitations.models import Event, Version
+from apps.invitations.placeholders import known_facts
 from apps.invitations.sections import Texts, draft_sections, section_of
 
 MESSAGES = ("share_message", "reminder_message")
@@ -59,9 +60,9 @@ def note_changes(event: Event, before: list[Fact]) -> None:
     earlier = [fact for fact in _former(event) if not _still_holds(fact, now)]
     event.former_facts = [list(f) for f in dict.fromkeys(gone + earlier)][:_MAX_FORMER_FACTS]
     event.confirmed = [
-        [path, phrase]
-        for path, phrase in event.confirmed
-        if not any(_outdated(event, path, phrase, gone))
+        [path, phrase, *language]
+        for path, phrase, *language in event.confirmed
+        if language or not any(_outdated(event, path, phrase, gone))
     ]
 
 
@@ -93,14 +94,19 @@ def outdated(event: Event, texts: Texts) -> list[Suspect]:
 
 def confirm(event: Event, suspects: list[Suspect]) -> None:
     """The caller has locked the event."""
-    event.confirmed = [*event.confirmed, *([suspect.path, suspect.phrase] for suspect in suspects)]
+    event.confirmed = [*event.confirmed, *(_key(event, suspect) for suspect in suspects)]
     Event.objects.filter(pk=event.pk).update(confirmed=event.confirmed)
 
 
+def _key(event: Event, suspect: Suspect) -> list[str]:
+    """A text that is right in one language is not confirmed for the next."""
+    return [suspect.path, suspect.phrase, *([event.language] * (suspect.reason == "language"))]
+
+
 def _open(event: Event, suspects: list[Suspect]) -> list[Suspect]:
-    first: dict[tuple[str, str], Suspect] = {}
+    first: dict[tuple[str, ...], Suspect] = {}
     for suspect in suspects:
-        first.setdefault((suspect.path, suspect.phrase), suspect)
+        first.setdefault(tuple(_key(event, suspect)), suspect)
     return [suspect for key, suspect in first.items() if list(key) not in event.confirmed]
 
 
@@ -118,6 +124,8 @@ def _former(event: Event) -> list[Fact]:
 
 
 def _still_holds(fact: Fact, now: list[Fact]) -> bool:
+    if all(new.name != fact.name for new in now):  # its moment is gone, but another may have it
+        return any(new.value == fact.value for new in now)
     if fact.kind != "place":
         return fact in now
     # "San Juan" is still right once it is spelled out as "Parroquia de San Juan".
@@ -132,14 +140,14 @@ def _outdated(event: Event, path: str, text: str, former: list[Fact]) -> Iterato
             if found := _find(fact.value, text) or _find(short, text):
                 fixed = f"{text[: found.start()]}{{{fact.name}}}{text[found.end() :]}"
                 phrase = text[found.start() : found.end()]
-                yield Suspect(path, phrase, "outdated", text, _offered(path, fact, text, fixed))
+                yield Suspect(path, phrase, "outdated", text, _offered(event, path, fact, fixed))
             continue
         value = fact.parsed
-        for claim in claims_in(text):
+        for claim in (*claims_in(text), *bare_hours(text)):
             if reading_of(value) in claim.readings:
                 fixed = replaced(text, claim, fact.name, value)
                 yield Suspect(
-                    path, claim.phrase, "outdated", text, _offered(path, fact, text, fixed)
+                    path, claim.phrase, "outdated", text, _offered(event, path, fact, fixed)
                 )
             elif fact.name == "date" and _is_old_weekday(event, value, claim.readings):
                 yield Suspect(path, claim.phrase, "outdated", text)
@@ -150,9 +158,10 @@ def _is_old_weekday(event: Event, old: time | date, readings: Collection[object]
     return weekday != event.local_start.isoweekday() and ("weekday", weekday) in readings
 
 
-def _offered(path: str, fact: Fact, text: str, fixed: str) -> str:
-    takes_placeholders = section_of(path) not in ("hotels", "registries")
-    return fixed if takes_placeholders and fixed != text and "address" not in fact.name else ""
+def _offered(event: Event, path: str, fact: Fact, fixed: str) -> str:
+    """Only if the placeholder went in, can be used there, and has a value."""
+    is_usable = section_of(path) not in ("hotels", "registries") and fact.name in known_facts(event)
+    return fixed if is_usable and f"{{{fact.name}}}" in fixed else ""
 
 
 def _find(words: str, text: str) -> re.Match[str] | None:

@@ -151,7 +151,7 @@ def _calendar_facts(event: Event) -> object:
 
 def _keep_published_language(event: Event, old_language: str) -> None:
     """Written texts keep their language, so their page does too until it is republished."""
-    published = event.versions.filter(number=event.published_version).first()
+    published = event.versions.filter(number=event.published_version or 0).first()
     shown = event.published_language or old_language
     is_written = published is not None and any(published.texts.values())
     event.published_language = shown if is_written and shown != event.language else ""

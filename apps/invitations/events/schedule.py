@@ -51,17 +51,20 @@ def rescheduled(stored: Sequence[Moment], changes: Row, old_start: time | None) 
         "places": ([m for m in stored if m.place_name], _PLACE),
         "itinerary": ([m for m in stored if m.title and m.time is not None], _TITLE),
     }
-    changed = [name for name in views if name in changes and _differs(changes[name], *views[name])]
-    for name in changed:
+    start = changes.get("start", old_start)
+    for moment in moments[:1] if old_start is None else moments:
+        if moment.time == old_start:
+            moment.time = start
+    for name, (shown, part) in views.items():
+        if name not in changes or not _differs(changes[name], shown, part):
+            continue
         if name == "moments":
-            moments = _with_moments(moments, changes[name]) or [Moment(time=old_start)]
+            moments = _with_moments(moments, changes[name], before) or [Moment(time=start)]
         else:
-            moments = _with_view(moments, changes[name], views[name][1], before)
-    if (start := changes.get("start", old_start)) != old_start:
-        for moment in moments[:1] if old_start is None else moments:
-            if moment.time == old_start:
-                moment.time = start
-    elif any(moment is first for moment in moments) and first.time is not None:
+            moments = _with_view(moments, changes[name], part, before)
+    if not stored and all(moment.time is None for moment in moments):
+        moments[0].time = start
+    if any(moment is first for moment in moments) and first.time is not None:
         start = first.time
     moments = _without_blanks(in_order(moments, start))
     if changes.get("venue"):
@@ -75,13 +78,17 @@ def _differs(rows: Sequence[Row], moments: Sequence[Moment], part: Row) -> bool:
     return sent != [[getattr(moment, name) for name in fields] for moment in moments]
 
 
-def _with_moments(moments: list[Moment], rows: Sequence[Row]) -> list[Moment]:
+def _with_moments(
+    moments: list[Moment], rows: Sequence[Row], before: dict[int, time | None]
+) -> list[Moment]:
     matches = matched(rows, moments, "number", "title", "place_name")
     result = []
     for index, row in enumerate(rows):
         moment = matches.get(index) or Moment()
         # The kind labels the place, and must not outlive the title that it went with.
         kind = moment.kind if row.get("title", "") == moment.title else PlaceKind.VENUE.value
+        if moment.number and row.get("time") == before[moment.number]:
+            row = row | {"time": moment.time}  # it may have moved with the start
         result.append(_assign(moment, _BLANK | {"kind": kind}, row))
     return result
 

@@ -26,7 +26,7 @@ from apps.invitations.events.forms import (
 from apps.invitations.events.schedule import matched
 from apps.invitations.models import Event
 from apps.invitations.studio import generation
-from apps.jobs.models import Job, Status
+from apps.jobs.models import Job
 
 
 def new(request: UserRequest) -> HttpResponse:
@@ -57,7 +57,7 @@ def understood(request: UserRequest, job_id: int) -> HttpResponse:
     if job.is_open:
         return render(request, "invitations/understood.html", context)
     # After a failure the same form is shown empty, so the paragraph is not typed in vain.
-    result = job.result if job.status == Status.COMPLETED else {}
+    result = job.result or {}
     facts = result.get("facts", {})
     form = _form(request, facts, event)
     lists = row_formsets(request.POST or None, _rows(facts, event))

@@ -23,6 +23,7 @@ from apps.invitations.events.forms import (
 from apps.invitations.models import Event, Photo
 from apps.invitations.sections import guest_count, sections_for
 from apps.invitations.studio import generation
+from apps.invitations.studio.advice import warnings_for
 from apps.invitations.studio.publishing import after_saving
 from apps.vision.intake import ACCEPT, MAX_BYTES
 
@@ -55,6 +56,8 @@ def details(request: UserRequest, event_id: int) -> HttpResponse:
 
 def _report(request: UserRequest, before: Event, after: Event) -> None:
     messages.success(request, _("Saved. The invitation shows these details from now on."))
+    for warning in warnings_for(after) if after.is_published else ():
+        messages.warning(request, warning)
     if after.sequence != before.sequence and after.households.exclude(sent_at=None).exists():
         detail = _(
             "Messages, cards and calendar entries that guests already have do not change. "

@@ -49,7 +49,7 @@ class CheckInForm(forms.Form):
 
 class QuestionForm(forms.Form):
     id = forms.CharField(required=False, widget=forms.HiddenInput)
-    label = forms.CharField(  # type: ignore[assignment]
+    label = forms.CharField(
         label=_("Question"), max_length=questions.MAX_LABEL_LENGTH, required=False
     )
     kind = forms.ChoiceField(label=_("They answer with"), choices=questions.Kind.choices)

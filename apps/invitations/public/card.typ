@@ -101,8 +101,8 @@
     fitted(side, 58pt, W - 2 * side, 112pt, left + top, title(82pt, fill: ink.on_band))
     fitted(side, 190pt, 138pt, 108pt, left + bottom, text(fill: ink.on_band, d.subtitle))
     let date = grid(columns: 2, gutter: 9pt, align: horizon, display(d.day, 46pt), [#text(1.35em, d.month) \ #d.weekday, #d.time])
-    fitted(side, poster + 20pt, 190pt, H - poster - 42pt, left + top, pile(14pt, date, places))
-    fitted(232pt, poster + 20pt, W - 232pt - side, H - poster - 42pt, right + top, pile(8pt, code, addressee, notes))
+    fitted(side, poster + 20pt, 190pt, H - poster - 42pt, left + top, pile(12pt, date, places, notes))
+    fitted(232pt, poster + 20pt, W - 232pt - side, H - poster - 42pt, right + top, pile(8pt, code, addressee))
   }
 }
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.utils.translation import gettext as _
 
 from apps.invitations.choices import Section, Source
+from apps.invitations.claims.review import outdated
 from apps.invitations.guests.households import households_of
 from apps.invitations.guests.rsvp import today_at
 from apps.invitations.models import Event
@@ -22,6 +23,13 @@ def warnings_for(event: Event) -> Iterator[str]:
         yield _("The last day to answer has passed, so guests cannot answer.")
     if not event.places:
         yield _("The invitation names no place.")
+    # These cannot be withheld from guests as a text can.
+    labels = [event.dress_code, *(m.title for m in event.moments.all())]
+    labels += [question["label"] for question in event.questions]
+    for suspect in outdated(event, {f"label.{n}": text for n, text in enumerate(labels)}):
+        yield _("“%(text)s” may still name an earlier time, date or place.") % {
+            "text": suspect.text
+        }
     if event.times_to_check:
         yield _("This event's times may disagree. Check them under Details, and save.")
 

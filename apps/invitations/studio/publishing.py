@@ -79,7 +79,7 @@ def _shown(event: Event, suspect: Suspect, facts: dict[str, str]) -> dict[str, A
     before, _phrase, after = suspect.text.partition(suspect.phrase)
     section = section_of(suspect.path)
     if section in Section.values:
-        label, page, anchor = Section(section).label, "words", f"#id_{suspect.path}"
+        label, page, anchor = str(Section(section).label), "words", f"#id_{suspect.path}"
     elif section in MESSAGES:
         is_reminder = section == "reminder_message"
         label, page, anchor = _("WhatsApp message"), "share", "?reminder=1" * is_reminder

@@ -106,9 +106,6 @@ def edit(event: Event, texts: Texts, theme: Theme) -> Version:
     questions = paths_of([Section.FAQ])
     if not any((shown | texts)[path] for path in questions):  # hidden, whatever facts come later
         texts |= dict.fromkeys(questions, "")
-    # A former time that the host types anew is meant as it stands.
-    typed = [s for s in review.outdated(event, texts) if s.phrase not in shown[s.path]]
-    review.confirm(event, typed)
     languages = draft.languages | dict.fromkeys(texts, event.language)
     texts, theme = draft.texts | texts, draft.theme | theme
     return _save(draft, texts, theme, draft.suspects, languages, source=Source.EDITED)

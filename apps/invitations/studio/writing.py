@@ -198,7 +198,8 @@ def _brief(event: Event, words: Sequence[str]) -> Brief:
     moments, day = list(event.moments.all()), event.local_start.date()
     typed = [event.name, event.description, event.story_notes, event.faq_notes, event.dress_code]
     typed += [f"{moment.title}\n{moment.place_name}\n{moment.address}" for moment in moments]
-    typed += [f"{row.name}\n{row.note}" for row in (*event.hotels.all(), *event.registries.all())]
+    typed += [f"{hotel.name}\n{hotel.note}" for hotel in event.hotels.all()]
+    typed += [f"{gift.name}\n{gift.note}" for gift in event.registries.all()]
     typed += [row.names for row in event.sponsors.all()]
     typed += [str(n) for n in (day.year, event.capacity, guest_count(event)) if n]
     values: dict[str, time | date] = {"date": day}
