@@ -86,7 +86,11 @@ def import_guests(event: Event, guests: GuestList, decisions: Mapping[str, str])
     plan = plan_import(event, guests, decisions)
     touched = [line.household for line in plan.lines if line.is_touched]
     Household.objects.bulk_create(plan.having("new"), batch_size=500)
-    Household.objects.bulk_update(touched, [*IMPORTED_FIELDS, "imported"], 200)
+    # An upsert, since `bulk_update` builds an expression for every cell and takes seconds.
+    fields = [*IMPORTED_FIELDS, "imported"]
+    Household.objects.bulk_create(
+        touched, 500, update_conflicts=True, update_fields=fields, unique_fields=["id"]
+    )
     return plan
 
 
