@@ -223,6 +223,7 @@ STATICFILES_DIRS = [
 INSTALLED_APPS = [
     "apps.ops",
     "apps.console",
+    "apps.classes",
     "apps.study",
     "apps.standalone",
     "apps.transcripts",

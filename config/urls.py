@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("apps.jobs.urls")),
     path("", include("apps.prompts.urls")),
     path("", include("apps.accounts.urls")),
+    path("", include("apps.classes.urls")),
     path("api/schema", SpectacularAPIView.as_view(), name="schema"),
     path("api/docs", SpectacularSwaggerSplitView.as_view(url_name="schema"), name="api-docs"),
     path("admin/", admin.site.urls),

@@ -48,11 +48,11 @@ def test_a_turns_task_logs_under_its_requests_id_and_without_the_key(learner, pr
 
 
 def test_a_crash_shows_where_it_happened_but_not_what_it_quoted(learner, log, monkeypatch):
-    def crash(asker, content):
+    def crash(*args, **kwargs):
         try:
-            int(content)
+            int(PRIVATE)
         except ValueError as error:
-            raise RuntimeError(content) from error
+            raise RuntimeError(PRIVATE) from error
 
     monkeypatch.setattr("apps.sessions.turn.send", crash)
     answer = learner.post("message", content=PRIVATE)
