@@ -134,3 +134,13 @@ def test_a_test_that_the_model_failed_on_shows_no_score(
     assert "1 of 1 points" in site.get(url).text
     assert not Job.objects.get().is_partial
     assert api.post(f"/api{url}/retry").status_code == 409
+
+
+def test_an_answer_that_is_a_picture_is_left_to_the_learner(
+    api, site, project, make_card, provider
+):
+    card = make_card("Which animal is el gato?", "![](cat.png)")
+    review = api.post(f"/api/cards/{card.pk}/answer", {"answer": "a cat"}).json()
+    assert (review["verdict"], review["can_retry"], provider.requests) == ("unsure", False, [])
+    picture = project.card_media.create(owner=project.owner, name="cat.png")
+    assert picture.get_absolute_url() in site.get("/review").text
