@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from django.db.models import Q, QuerySet
+from django.db.models import Min, Q, QuerySet
 
 from apps.accounts.models import User
-from apps.sessions.models import Session
+from apps.sessions.decision import Move
+from apps.sessions.models import Message, Session, Turn
 
 # A higher app adds a function here that gives a filter for the further sessions a user may read.
 READERS: list[Callable[[User], Q]] = []
@@ -16,3 +17,13 @@ def readable_by(user: User) -> QuerySet[Session]:
     for reader in READERS:
         allowed |= reader(user)
     return Session.objects.filter(allowed)
+
+
+def messages_for(user: User, session: Session) -> QuerySet[Message]:
+    """Others read a lesson only up to its first concern, and no message before it is checked."""
+    rows = session.messages.all()
+    if session.owner_id == user.pk:
+        return rows
+    private = session.turns.filter(Q(move=Move.CARE) | Q(status=Turn.Status.RUNNING))
+    first = private.aggregate(first=Min("user_message"))["first"]
+    return rows.filter(pk__lt=first) if first else rows

@@ -9,7 +9,7 @@ from apps.accounts.api_base import ApiView
 from apps.core.api import OldestFirst
 from apps.projects.models import Project
 from apps.sessions import lifecycle, live, prompting
-from apps.sessions.access import readable_by
+from apps.sessions.access import messages_for, readable_by
 from apps.sessions.context import context_of
 from apps.sessions.export import markdown_download
 from apps.sessions.models import Session
@@ -76,14 +76,16 @@ class Messages(SessionView):
     @extend_schema(responses=MessageSerializer(many=True))
     def get(self, request: Request, session_id: int) -> Response:
         session = get_object_or_404(readable_by(self.user), pk=session_id)
-        return self.listed(session.messages.all(), MessageSerializer)
+        return self.listed(messages_for(self.user, session), MessageSerializer)
 
 
 class Picture(SessionView):
     @extend_schema(responses={(200, "image/jpeg"): OpenApiTypes.BINARY})
     def get(self, request: Request, session_id: int, message_id: int) -> FileResponse:
         session = get_object_or_404(readable_by(self.user), pk=session_id)
-        message = get_object_or_404(session.messages.exclude(picture=""), pk=message_id)
+        message = get_object_or_404(
+            messages_for(self.user, session).exclude(picture=""), pk=message_id
+        )
         return FileResponse(message.picture.open("rb"), content_type="image/jpeg")
 
 

@@ -13,7 +13,10 @@ from aiohttp import web
 SILENCE, TOKENS, PACE = 0.3, 100, 0.02
 REPLY = [f"w{n} " for n in range(TOKENS)]
 LONG = "long division"
-_WORKED = "Step {n}: since $x_{{{n}}}^2 + 3x = 10$, we get\n\n$$x = \\frac{{-3 + \\sqrt{{49}}}}{{2}} = 2.$$\n\n"
+_WORKED = (
+    "Step {n}: since $x_{{{n}}}^2 + 3x = 10$, we get\n\n"
+    "$$x = \\frac{{-3 + \\sqrt{{49}}}}{{2}} = 2.$$\n\n"
+)
 _MATHS = "".join(_WORKED.format(n=n) for n in range(100))
 LONG_REPLY = [_MATHS[start : start + 4] for start in range(0, 4000, 4)]
 _VERDICT = json.dumps(
