@@ -42,6 +42,7 @@ FOLDERS = (
     "vendor/markdown-it",
     "vendor/stix-two-math",
     "vendor/temml",
+    "vendor/text-fonts",
 )
 FONT_PACKAGES = ("fontpkg_fraunces", "fontpkg_source_sans_3")
 

@@ -54,6 +54,7 @@ def session_prompts() -> dict[str, Any]:
             "ratings_compared": switching.RATINGS_COMPARED,
         },
         "confidence_threshold": settings.CONFIDENCE_THRESHOLD,
+        "side_by_side": settings.ASYNC_EVALUATION,
         "max_cycles": settings.MAX_CYCLES,
         "first_method": Method.AI_ADAPTIVE,
         "calm_methods": switching.CALM_FIRST,

@@ -21,7 +21,7 @@ export function lessonOf(project, session, mistakes, messages, withPictures = tr
     earlier_cycles: session.summaries.slice(-shipped.max_cycles),
     difficulty: session.difficulty === "same" ? "" : session.difficulty,
     known_mistakes: [...new Set(mistakes)].slice(0, limits.known_mistakes),
-    syllabus: session.left.length && placesOf(session, project).map(({ subtopic }, at) => `${at + 1}. ${subtopic}`),
+    syllabus: placesOf(session, project).map(({ subtopic }, at) => `${at + 1}. ${subtopic}`),
     subtopic: session.subtopic || project.topic,
   };
   const recent = messages.slice(-limits.pictures_within_messages).filter(({ picture }) => picture && withPictures);

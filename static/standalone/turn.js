@@ -149,7 +149,7 @@ async function checkAnswer(plan, route, ask) {
   if (wish) return { check: { result: { ...NO_CLAIM, wish, confidence: 1 }, trusted: false } };
   const propose = () => ask(transitionCall(lesson)).then((text) => text && readTransition(text));
   const isDue = lesson.step >= REPEAT && !session.offer_end;
-  const isSequential = (await recognise(route)).isOllama;
+  const isSequential = !shipped.side_by_side || (await recognise(route)).isOllama;
   let transition = isDue && !isSequential ? propose() : null;
   const check = session.turn.check ?? (await checkMessage(lesson, ask));
   const { step, passed } = reply.decisionFor(plan, check.result);

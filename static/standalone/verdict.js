@@ -142,13 +142,16 @@ function parsed(source) {
 }
 
 // The fields that decide are flat, so they can be picked out of any broken JSON. A name that
-// comes twice may be quoted from the learner, so there is a reading for each of the two.
+// comes twice may be quoted from the learner, so there is a reading for each of the two, and if
+// they disagree on advancing, the text shows nothing.
 function mended(source) {
   const fields = [...source.matchAll(LOOSE_FIELD)].map(([, name, double, single, bare]) => {
     const text = double ?? single ?? bare;
     return [name, parsed(`"${text}"`) ?? text];
   });
-  return [Object.fromEntries(fields.toReversed()), Object.fromEntries(fields)];
+  const [first, last] = [Object.fromEntries(fields.toReversed()), Object.fromEntries(fields)];
+  const isContradicted = truth(first.advance) !== truth(last.advance);
+  return isContradicted ? [{ ...last, advance: false, outcome: "none" }] : [first, last];
 }
 
 const plain = (value) => (typeof value === "object" ? "" : String(value).trim());

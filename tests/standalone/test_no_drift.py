@@ -180,7 +180,7 @@ def test_a_whole_lesson_sends_the_same_requests_from_both(tab, provider, learner
       }"""
     tab.call("turn", play, [[said, BUTTONS.get(said)] for said, _answers in LESSON])
     for ours, theirs in zip(requests(), from_python, strict=True):
-        if ours != theirs: print("DIFF", *[d for d in __import__("difflib").unified_diff(str(ours).split(","), str(theirs).split(","), n=1)][:14])
+        assert ours == theirs
     session.refresh_from_db()
     [stored] = tab.stored()["sessions"]
     for name in ("cycle_step", "unchecked_steps", "offer_end", "summaries", "proposal"):
