@@ -132,9 +132,10 @@ def large_package(folder, notes=20_000, reviews=10):
     source.db.execute(
         "UPDATE cards SET type = 2, queue = 2, ivl = 40, due = id % 90, factor = 2500"
     )
-    now, ids = int(time.time() * 1000), source.db.list("SELECT id FROM cards")
-    log = [(now - n * 100_000, card) for n, card in enumerate(ids * reviews)]
-    source.db.executemany("INSERT INTO revlog VALUES (?, ?, -1, 3, 40, 16, 2500, 6000, 1)", log)
+    for round_ in range(reviews):
+        at = f"{int(time.time() * 1000)} - 100000 * ({round_ * notes} + row_number() OVER ())"
+        row = f"{at}, id, -1, 3, 40, 16, 2500, 6000, 1"
+        source.db.execute(f"INSERT INTO revlog SELECT {row} FROM cards")
     return anki.export()
 
 

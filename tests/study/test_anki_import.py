@@ -63,7 +63,9 @@ def test_every_note_type_gives_the_cards_that_anki_shows(anki, upload, project):
     back = "{{FrontSide}}<hr id=answer>{{Plural}}<p>Meaning: {{Meaning}}</p>{{#Use}}{{Use}}{{/Use}}"
     anki.add_type("Nouns", ["Id", "Word", "Plural", "Meaning", "Use"], "<i>{{Word}}</i>", back)
     anki.add("7", "das Haus", "Häuser", "house", "Ein <b>Haus</b> am See", kind="Nouns")
-    assert upload(anki.export()).json()["added"] == anki.collection.card_count()
+    result = upload(anki.export()).json()
+    assert result["added"] == anki.collection.card_count()
+    assert result["notices"] == ["No card shows these fields, so they were left out: Id."]
     assert sides(project) == {
         ("uno", "one"),
         ("one", "uno"),
@@ -88,6 +90,9 @@ def test_every_note_type_gives_the_cards_that_anki_shows(anki, upload, project):
 
 @both_formats
 def test_history_schedules_cards_and_proves_nothing(anki, upload, project, api):
+    anki.collection.crt -= 500 * 86400  # due dates count from its creation
+    anki.collection.close()
+    anki.collection.reopen()
     far, missed, paused = (anki.add(word, "x") for word in ("far", "missed", "paused"))
     anki.answer(far, 4)
     anki.collection.sched.set_due_date(far.card_ids(), "40")
@@ -219,7 +224,7 @@ def test_a_large_package_is_a_job_that_says_what_is_missing(
     assert job["result"]["missing_media"] == ["page.html"]
     page = site.get(CardImport.objects.get().get_absolute_url()).text
     assert "Partly done" in page
-    assert "“no answer /”: The card has no answer" in page
+    assert "“no answer”: The card has no answer" in page
     assert not CardImport.objects.get().file
 
 
@@ -284,6 +289,13 @@ BASIC = ("{{Front}}", "{{FrontSide}}<hr id=answer>{{Back}}")
 )
 def test_html_becomes_the_text_that_it_showed(html, text):
     assert draft_of(*BASIC, {"Front": "hotel", "Back": html}) == Draft("hotel", text)
+
+
+def test_what_a_click_reveals_is_in_the_note_and_not_in_the_question():
+    hidden = '{{Front}}<div style="display: none">{{Use}}</div>{{hint:Clue}}'
+    fields = {"Front": "Haus", "Back": "house", "Use": "Ein Haus", "Clue": "h…"}
+    answer = '{{Back}}<div style="display: none">{{Use}}</div>'
+    assert draft_of(hidden, answer, fields) == Draft("Haus", "house", "Ein Haus\nh…")
 
 
 def test_gaps_may_nest():

@@ -66,6 +66,10 @@ def test_nothing_is_dropped_unannounced(upload):
     assert (result["missing_media"], result["row_problems"][0]["row"]) == (["1.mp3"], 4)
 
 
+def test_a_guess_among_several_columns_is_announced(upload):
+    assert upload(FIELDS)["notices"] == ["The questions are in column 1, the answers in column 3."]
+
+
 def test_a_guess_is_previewed_but_not_imported(upload, project):
     shown = upload(UNNAMED, preview=True)
     assert (shown["total"], shown["columns"][3]["samples"]) == (2, ["dog", "cat"])

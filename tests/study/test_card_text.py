@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.core import markdown
 from apps.core.errors import AppError
 from apps.study.cards import cloze
 from apps.study.cards.draft import Draft, asks_the_same, checked
 from apps.study.cards.text import as_html, as_markdown, for_page
+from apps.study.guide.markup import as_html as guide_html
 
 PIECES = ["{{c1::", "{{c2::", "}}", "}", "{", "::", "$", "`", "a", " ", "\n", "<", "\\(", "\\)"]
 markup = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
@@ -55,7 +55,7 @@ def test_any_text_is_refused_or_becomes_cards_with_answers(text):
 )
 def test_punctuation_on_a_card_is_not_markup(text):
     assert as_html(text, lambda latex, display: "formula") == text
-    assert markdown.parser().render(as_markdown(text)).strip() == f"<p>{text}</p>"
+    assert guide_html(as_markdown(text)).strip() == f"<p>{text}</p>"
 
 
 def test_a_card_reaches_the_renderer_as_text():

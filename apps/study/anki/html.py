@@ -24,10 +24,10 @@ _LATEX_TAG = re.compile("|".join(map(re.escape, _LATEX)))
 _ORDINAL_ENDING = re.compile(r"st|nd|rd|th|[eè]r?e?|[eè]me|[oa]")
 
 
-def as_text(html: str, keep_bold: bool = False) -> str:
+def as_text(html: str, keep_bold: bool = False, keep_hidden: bool = True) -> str:
     """Pictures become `![](name)`; they and `[sound:name]` get safe names."""
     if "<" in html:
-        reader = _Reader()
+        reader = _Reader(keep_hidden)
         reader.feed(html.replace("<![", "&lt;!["))
         text = _EDGES.sub("\n", reader.finish())
     else:
@@ -49,8 +49,9 @@ def _with_bold(line: str, keep: bool) -> str:
 
 
 class _Reader(HTMLParser):
-    def __init__(self) -> None:
+    def __init__(self, keep_hidden: bool) -> None:
         super().__init__()
+        self._keep_hidden = keep_hidden
         self._pieces: list[str] = []
         self._open: list[tuple[str, int, bool]] = []  # tag, its first piece, whether it is hidden
         self._in_listing = 0
@@ -74,7 +75,8 @@ class _Reader(HTMLParser):
             name = safe_name(source)
             self._pieces.append(f"![]({name})" if tag == "img" else f"[sound:{name}]")
         if tag not in _VOID and len(self._open) < _MAX_DEPTH:
-            hidden = tag in _UNSEEN or bool(_HIDDEN.search(given.get("style") or ""))
+            is_folded = tag == "details" or bool(_HIDDEN.search(given.get("style") or ""))
+            hidden = tag in _UNSEEN or (is_folded and not self._keep_hidden)
             self._open.append((tag, len(self._pieces), hidden))
             self._in_listing += tag == "pre"
 

@@ -9,6 +9,7 @@ from datetime import UTC, datetime, tzinfo
 from typing import IO
 
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
 from apps.study.anki import database, occlusion, schedule
@@ -16,9 +17,9 @@ from apps.study.anki.archive import Archive, refusing_damage
 from apps.study.anki.database import AnkiCard, Database
 from apps.study.anki.decks import subtopic_titles
 from apps.study.anki.html import as_text
-from apps.study.anki.templates import draft_of
-from apps.study.cards.draft import MAX_TAG_LENGTH, MAX_TAGS, Draft, checked
-from apps.study.cards.incoming import Entry, Problem
+from apps.study.anki.templates import draft_of, fields_in
+from apps.study.cards.draft import MAX_TAG_LENGTH, MAX_TAGS, Draft, checked, tidy
+from apps.study.cards.incoming import Entry, Problem, some_of
 from apps.study.cards.media import content_type, safe_name
 from apps.study.cards.text import media_names
 
@@ -44,10 +45,15 @@ class Package:
         self._day_0 = schedule.first_day(*collection.created(), zone)
         self._now = timezone.now()
         self._masks: dict[str, tuple[str, str, int]] = {}  # picture, shapes, number
+        self._shown = {
+            key: fields_in(side for _name, *sides in kind.templates.values() for side in sides)
+            for key, kind in self._types.items()
+        }
         self._position = 0
         self.card_ids = collection.card_ids()
         self.problems: list[Problem] = []
-        self.cut_tags = 0  # cards
+        self._cards_with_cut_tags = 0
+        self._unshown_fields: set[str] = set()
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         """A card that cannot be read is named in `problems`."""
@@ -60,10 +66,18 @@ class Package:
                     with refusing_damage():
                         found.append(self._entry(card, reviews.get(card.id, [])))
                 except AppError as error:
-                    start = as_text(str(card.fields)[:400].replace("\x1f", " / "))[:60]
+                    start = as_text(str(card.fields)[:400].replace("\x1f", " / "))[:60].rstrip(" /")
                     start = "".join(sign if sign.isprintable() else " " for sign in start)
                     self.problems.append(Problem(self._position, f"“{start}”: {error.detail}"))
         return found
+
+    def notices(self) -> Iterator[str]:
+        if self._unshown_fields:
+            notice = _("No card shows these fields, so they were left out: %(names)s.")
+            yield notice % {"names": tidy(some_of(sorted(self._unshown_fields)))}
+        if self._cards_with_cut_tags:
+            notice = _("Cards whose tags were too many or too long, and were cut: %(count)s.")
+            yield notice % {"count": self._cards_with_cut_tags}
 
     def media(self, name: str) -> bytes | None:
         if name not in self._masks:
@@ -94,10 +108,11 @@ class Package:
             return self._occluded(values, gap, guid)
         name, question, answer = kind.templates[0 if gap else card.ordinal]
         deck = self._decks.get(card.deck, [""])
-        # A template's tags and deck would stand in every question; here they are shown apart.
+        own = dict(zip(kind.fields, values, strict=False))
+        self._unshown_fields.update(filter(own.get, own.keys() - self._shown[card.note_type]))
+        # No `Tags` or `Deck`: they would be part of every question, and are shown apart here.
         fields = {"Card": name, "Type": kind.name, "Subdeck": deck[-1], f"c{gap}": "1"}
-        fields |= zip(kind.fields, values, strict=False)
-        return draft_of(question, answer, fields, gap)
+        return draft_of(question, answer, fields | own, gap)
 
     def _occluded(self, values: list[str], gap: int, guid: uuid.UUID) -> Draft:
         shapes, image, header, *notes = values
@@ -111,5 +126,5 @@ class Package:
     def _tags(self, card: AnkiCard) -> tuple[str, ...]:
         given = card.tags.split()
         tags = [tag[:MAX_TAG_LENGTH] for tag in given[:MAX_TAGS]]
-        self.cut_tags += tags != given
+        self._cards_with_cut_tags += tags != given
         return tuple(tags)

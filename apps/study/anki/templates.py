@@ -1,7 +1,7 @@
 """A note through one of its card templates: the question, the answer to type, and the rest."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -39,8 +39,9 @@ def draft_of(question: str, answer: str, fields: Fields, gap: int = 0) -> Draft:
     """`gap` is the number that a cloze card hides."""
     asked, told = list(_parts(question, fields)), list(_parts(answer, fields))
     shown = [part for part in asked if not _has(part, "type", "hint", "tts", "cloze-only")]
-    front = _text(shown, fields, gap) or _text([p for p in asked if _has(p, "tts")], fields, gap)
-    hints = [piece for part in asked if _has(part, "hint") for piece in ("<br>", part)]
+    spoken = [part for part in asked if _has(part, "tts")]
+    front = _text(shown, fields, gap, is_question=True) or _text(spoken, fields, gap)
+    hints = [piece for part in asked if _has(part, "hint") for piece in ("<p>", part)]
     told = [part for part in told + hints if not _has(part, "tts", "cloze", "cloze-only")]
     if _OPEN in front:
         return Draft(front.translate(_GAP_MARKS), "", _rest(_text(told, fields), front))
@@ -51,6 +52,11 @@ def draft_of(question: str, answer: str, fields: Fields, gap: int = 0) -> Draft:
         told[at : at + 1] = [_START, slot, _END] if slot in told else ["<p>", _START, slot, _END]
     back, extra = _split(_text(told, fields), front)
     return Draft(front, *_typeable(back, extra))
+
+
+def fields_in(templates: Iterable[str]) -> set[str]:
+    tags = (tag for template in templates for tag in _parsed(template)[1::2])
+    return {tag.rpartition(":")[2].strip("#^/ ") for tag in tags}
 
 
 @lru_cache(maxsize=64)
@@ -84,12 +90,13 @@ def _has(part: str | Slot, *filters: str) -> bool:
     return isinstance(part, Slot) and any(each in filters for each in part.filters)
 
 
-def _text(parts: list[str | Slot], fields: Fields, gap: int = 0) -> str:
+def _text(parts: list[str | Slot], fields: Fields, gap: int = 0, is_question: bool = False) -> str:
+    """What a template reveals at a click stays out of the question, and is part of the rest."""
     size = sum(len(part if isinstance(part, str) else fields[part.field]) for part in parts)
     if size > MAX_HTML_LENGTH:
         raise AppError("invalid_card", _("It is too long for a card."))
     html = "".join(part if isinstance(part, str) else _filled(part, fields, gap) for part in parts)
-    return as_text(html, keep_bold=True)
+    return as_text(html, keep_bold=True, keep_hidden=not is_question)
 
 
 def _filled(slot: Slot, fields: Fields, gap: int) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from apps.accounts.requests import UserRequest
 from apps.core.forms import errors_on
@@ -32,8 +32,8 @@ def upload_file(request: UserRequest, project_id: int) -> HttpResponse:
     return render(request, "study/card_import.html", {"project": project, "form": form})
 
 
-def detail(request: UserRequest, pk: int) -> HttpResponse:
-    upload = own(request, CardImport, pk)
+def detail(request: UserRequest, project_id: int, pk: int) -> HttpResponse:
+    upload = get_object_or_404(CardImport.objects.of(request.user), project=project_id, pk=pk)
     context: dict[str, Any] = {"project": upload.project, "upload": upload, "job": upload.job}
     if upload.job:
         context["report"] = upload.job.result if upload.job.status == Status.COMPLETED else None

@@ -126,12 +126,10 @@ def _import_package(project: Project, package: "Package", progress: Progress) ->
             merge(project, entries, result)
     finally:
         library.save()
-        media.delete_unused(project.pk)
+        media.delete_unused(project.pk, library.names)  # not those of an import beside this one
     if not result.added + result.updated + result.duplicates:
         raise no_cards(_("This package has no cards that can be imported."), package.problems)
-    if package.cut_tags:
-        notice = _("Cards whose tags were too many or too long, and were cut: %(count)s.")
-        result.notices.append(notice % {"count": package.cut_tags})
+    result.notices += package.notices()
     return result
 
 

@@ -5,7 +5,7 @@ import re
 import unicodedata
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -64,6 +64,10 @@ class Library:
         self._digests = dict(project.card_media.values_list("name", "digest"))
         self._unsaved: list[CardMedia] = []
 
+    @property
+    def names(self) -> Collection[str]:
+        return self._digests.keys()
+
     def add(self, name: str, content: bytes) -> str:
         """Returns the name by which cards refer to it."""
         name, row = self._place(name, hashlib.sha256(content).hexdigest())
@@ -103,6 +107,17 @@ def share(source: Project, project: Project) -> dict[str, str]:
     names = {row.name: library.link(row) for row in source.card_media.all()}
     library.save()
     return names
+
+
+def prefetch_urls(cards: Sequence[Card]) -> None:
+    """Fill each card's `media_urls` with at most one query."""
+    wanted = {card: card.draft.media for card in cards}
+    projects, names = {card.project_id for card in cards}, set().union(*wanted.values())
+    rows = CardMedia.objects.filter(project__in=projects, name__in=names)
+    urls = {(row.project_id, row.name): row.get_absolute_url() for row in rows}
+    for card, own in wanted.items():
+        found = {name: urls.get((card.project_id, name)) for name in sorted(own)}
+        card.media_urls = {name: url for name, url in found.items() if url}
 
 
 def renamed(draft: Draft, names: Mapping[str, str]) -> Draft:

@@ -142,7 +142,7 @@ class _Batch:
         sourced: list[list[Any]] = []
         for guid, (keys, entry) in self.new.items():
             draft, subtopic = entry.draft, self.subtopics[entry.subtopic]
-            row = [draft.front, draft.back, draft.extra, draft.tags, *keys]
+            row: list[Any] = [draft.front, draft.back, draft.extra, draft.tags, *keys]
             row += [subtopic and subtopic.pk, guid]
             if entry.guid:
                 row += [entry.edited_at or self.now, _status(entry).value, entry.paused]

@@ -153,4 +153,4 @@ class CardImport(Owned):
         return f"Card import {self.pk}"
 
     def get_absolute_url(self) -> str:
-        return reverse("study:card-import", args=[self.pk])
+        return reverse("study:card-import", args=[self.project_id, self.pk])

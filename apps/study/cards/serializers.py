@@ -6,10 +6,17 @@ from rest_framework import serializers
 from apps.projects.models import TITLE_LENGTH
 from apps.study.access import id_field
 from apps.study.cards.columns import Role
+from apps.study.cards.media import prefetch_urls
 from apps.study.models import Card
 from apps.study.subtopics import SubtopicTitle
 
 DECISIONS = [Card.Status.ACTIVE, Card.Status.SUSPENDED, Card.Status.REJECTED]
+
+
+class CardListSerializer(serializers.ListSerializer[Any]):
+    def to_representation(self, data: Any) -> Any:
+        prefetch_urls(cards := list(data))
+        return super().to_representation(cards)
 
 
 class CardSerializer(serializers.ModelSerializer[Card]):
@@ -22,6 +29,7 @@ class CardSerializer(serializers.ModelSerializer[Card]):
 
     class Meta:
         model = Card
+        list_serializer_class = CardListSerializer
         read_only_fields = (
             "id",
             "status",

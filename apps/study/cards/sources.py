@@ -82,7 +82,7 @@ class Source:
         lessons = {}
         for field in ("user_message", "assistant_message"):
             turns = Turn.objects.filter(**{f"{field}__in": message_ids})
-            for turn in turns:
+            for turn in turns.select_related("subtopic"):
                 lessons[getattr(turn, f"{field}_id")] = (str(turn.subtopic or ""), turn.method)
         return lessons
 

@@ -11,6 +11,7 @@ from apps.study.anki.html import as_text
 from apps.study.cards import cloze
 from apps.study.cards.columns import Choice, Layout, Role, layout_of
 from apps.study.cards.draft import Draft, checked, split_tags, tidy
+from apps.study.cards.headings import role_named
 from apps.study.cards.incoming import Entry, Problem, no_cards, some_of
 from apps.study.cards.rows import HEADER_WITHIN, Row, Sheet, read_sheet
 from apps.study.cards.text import MEDIA, media_names, without_media
@@ -92,6 +93,11 @@ def _announce_layout(table: Table) -> None:
         names = some_of([column.name for column in layout.columns if column.name])
         table.notices.append(notice % {"row": layout.header.number, "names": tidy(names)})
     columns = layout.columns[: layout.max_width]
+    sides = {each.role: each for each in columns if each.role in (Role.FRONT, Role.BACK)}
+    is_named = all(role_named(each.name) == role for role, each in sides.items())
+    if len(sides) == 2 < len(columns) and not is_named:
+        notice = _("The questions are in column %(front)s, the answers in column %(back)s.")
+        table.notices.append(notice % {role: each.number for role, each in sides.items()})
     unused = [column for column in columns if column.role == Role.UNUSED and column.samples]
     if unused:
         labels = ", ".join(f"{each.number} ({each.name or each.samples[0]})" for each in unused)

@@ -13,6 +13,7 @@ from apps.core.forms import errors_on
 from apps.core.quoting import storable
 from apps.core.views import page_of
 from apps.generations.actions import estimate
+from apps.jobs.models import OPEN
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.providers.errors import NoProvider
 from apps.study import prompt_context
@@ -23,7 +24,7 @@ from apps.study.cards.forms import AcceptAllForm, CardForm, DestinationForm
 from apps.study.cards.incoming import Imported
 from apps.study.cards.sources import KINDS, Source, source_of
 from apps.study.cards.vocabulary import add_vocabulary, vocabulary_of
-from apps.study.models import Card, CardMedia
+from apps.study.models import Card, CardImport, CardMedia
 from apps.study.subtopics import title_of
 from apps.transcripts.start_lesson import new_project
 
@@ -39,9 +40,13 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
         status = "candidate" if counts["candidate"] and not counts["active"] else "active"
     text = storable(request.GET.get("q", "")).strip()[:TITLE_LENGTH]
     cards = project.cards.filter(status=status).order_by("pk" if status == "candidate" else "-pk")
+    page = page_of(request, collection.search(cards, text).prefetch_related("subtopic"))
+    media.prefetch_urls(list(page))
+    imports = CardImport.objects.filter(project=project, job__status__in=OPEN)
     context = {
         "project": project,
-        "cards": page_of(request, collection.search(cards, text).prefetch_related("subtopic")),
+        "cards": page,
+        "imports": imports.select_related("job"),
         "status": status,
         "q": text,
         "counts": counts,

@@ -23,7 +23,7 @@ ROUTES = {
         "/cards/from/{kind}/{conversation}",
         *under("/cards/{card}", "~ /accept /reject /pause /delete"),
         "/api/cards/{card}",
-        "/cards/imports/{card_import}",
+        "/projects/{project}/cards/import/{card_import}",
         "/cards/media/{card_media}",
         "/api/cards/media/{card_media}",
     ],
