@@ -1,7 +1,7 @@
 from django.utils.translation import gettext_lazy as _
 
 from apps.jobs.kinds import job_kind
-from apps.study.cards import importing, signals, suggest  # noqa: F401 (signals has receivers)
+from apps.study.cards import importing, receivers, suggest  # noqa: F401 (receivers connect)
 from apps.study.guide import write
 from apps.study.questions import bank, placement, practice
 from apps.study.reviews import new_problems

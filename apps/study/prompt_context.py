@@ -21,6 +21,7 @@ from apps.projects.notes import latest_notes
 from apps.projects.syllabus import MAX_SUBTOPICS, key_of
 from apps.prompts.library import prompt
 from apps.providers.types import Message
+from apps.study.cards.models import SEALED
 from apps.study.models import Card
 from apps.study.progress.mastery import mastery_map
 
@@ -80,13 +81,15 @@ def summaries(project: Project, most: int | None) -> list[str]:
 def spread_of_sources(project: Project) -> list[str]:
     """Excerpts from the beginning to the end of the materials, and some of the cards."""
     passages = _evenly(passages_of(project), _PASSAGES)
-    cards = _evenly(project.cards.filter(status=Card.Status.ACTIVE).order_by("pk"), _CARDS)
+    cards = _evenly(project.cards.filter(~SEALED, status=Card.Status.ACTIVE).order_by("pk"), _CARDS)
     return [passage.text[:_EXCERPT] for passage in passages] + [fact(card) for card in cards]
 
 
 def sources_on(project: Project, titles: list[str], most: int = 3) -> list[str]:
     passages = [passage for title in titles for passage in search(project, title, most=most)]
-    cards = project.cards.filter(status=Card.Status.ACTIVE, subtopic__title__in=titles)[:_CARDS]
+    cards = project.cards.filter(~SEALED, status=Card.Status.ACTIVE, subtopic__title__in=titles)[
+        :_CARDS
+    ]
     texts = dict.fromkeys(passage.text[:_EXCERPT] for passage in passages)
     return [*texts, *map(fact, cards)]
 

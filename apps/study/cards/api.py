@@ -85,7 +85,7 @@ class CardDetail(StudyView):
         return self.get(request, pk)
 
     def delete(self, request: Request, pk: int) -> Response:
-        collection.delete_cards(Card.objects.filter(pk=self.get_object().pk))
+        collection.delete_card(self.get_object())
         return Response(status=204)
 
 

@@ -11,11 +11,13 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core import case_insensitive
-from apps.core.errors import Conflict
+from apps.core.errors import Conflict, Forbidden
 from apps.projects.models import Project
 from apps.study import record
 from apps.study.cards import media
 from apps.study.cards.draft import Draft, asks_the_same, checked
+from apps.study.cards.models import SEALED
+from apps.study.cards.signals import cards_changed
 from apps.study.models import Card
 from apps.study.subtopics import subtopic_for
 
@@ -50,7 +52,10 @@ def add_new(project: Project, cards: Sequence[Card]) -> list[Card]:
                 delete_cards(Card.objects.filter(pk=pk))
             else:
                 fresh.pop((both[0], both[1]), None)
-    return Card.objects.bulk_create(fresh.values(), _BATCH)
+    added = Card.objects.bulk_create(fresh.values(), _BATCH)
+    if any(card.origin != Card.Origin.MISTAKE for card in added):
+        cards_changed.send(Card, project_id=project.pk)
+    return added
 
 
 def _is_own(card: Card | None) -> bool:
@@ -101,6 +106,7 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
 
     Editing a suggested card accepts it.
     """
+    require_own(card)
     first, *others = checked(draft)
     lock(card.project)
     before, filed = card.draft, subtopic_for(card.project, subtopic)
@@ -118,16 +124,34 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
     same = {name: getattr(card, name) for name in ("status", "origin", "source_url", "method")}
     add_new(card.project, [new_card(card.project, d, subtopic=filed, **same) for d in others])
     media.delete_unused(card.project_id, before.media - first.media)
+    cards_changed.send(Card, project_id=card.project_id)
     return card
+
+
+def require_own(card: Card) -> None:
+    if card.is_shared:
+        detail = _("Only your teacher can change or delete this card. You can pause it.")
+        raise Forbidden("shared_card", detail)
+
+
+def delete_card(card: Card) -> None:
+    require_own(card)
+    delete_cards(Card.objects.filter(pk=card.pk))
 
 
 @transaction.atomic
 def delete_cards(cards: QuerySet[Card]) -> None:
-    used = media.used_by(cards)
+    used, project_ids = media.used_by(cards), _projects_of(cards)
     record.forget_cards(cards)
     cards.delete()
     for project_id, names in used.items():
         media.delete_unused(project_id, names)
+    for project_id in project_ids:
+        cards_changed.send(Card, project_id=project_id)
+
+
+def _projects_of(cards: QuerySet[Card]) -> set[int]:
+    return set(cards.exclude(origin=Card.Origin.SHARED).values_list("project", flat=True))
 
 
 def _duplicate() -> Conflict:
@@ -136,9 +160,15 @@ def _duplicate() -> Conflict:
 
 def set_status(cards: QuerySet[Card], status: str) -> int:
     """Accept, reject, pause or resume. To judge a suggestion is to read its answer."""
+    if status == Card.Status.REJECTED:  # a rejected card may be deleted later
+        cards = cards.exclude(origin=Card.Origin.SHARED)
     with transaction.atomic():
+        project_ids = _projects_of(cards)
         cards.filter(status=Card.Status.CANDIDATE).update(seen_at=timezone.now())
-        return cards.update(status=status)
+        changed = cards.update(status=status)
+        for project_id in project_ids:
+            cards_changed.send(Card, project_id=project_id)
+        return changed
 
 
 def count_by_status(project: Project) -> dict[str, int]:
@@ -149,8 +179,8 @@ def count_by_status(project: Project) -> dict[str, int]:
 def search(cards: QuerySet[Card], text: str) -> QuerySet[Card]:
     if not text:
         return cards
-    fields = ("front", "back", "subtopic__title", "tags")
-    found = Q(
-        *((f"{name}__regex", case_insensitive.containing(text)) for name in fields), _connector=Q.OR
-    )
-    return cards.filter(found | Q(tags__icontains=json.dumps(text)[1:-1]))  # as SQLite stores it
+    pattern = case_insensitive.containing(text)
+    found = Q(subtopic__title__regex=pattern) | Q(tags__regex=pattern)
+    found |= Q(tags__icontains=json.dumps(text)[1:-1])  # as SQLite stores it
+    found |= Q(front__regex=pattern) & ~(SEALED & Q(back=""))  # a gap holds the answer
+    return cards.filter(found | (Q(back__regex=pattern) & ~SEALED))

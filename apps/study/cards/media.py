@@ -36,6 +36,7 @@ _UNSAFE = re.compile(r"[^\w .,+=@-]|^[. ]")
 _RANGE = re.compile(r"bytes=(\d{1,12})-(\d{0,12})")
 _MAX_NAME_BYTES = 100
 _BATCH = 500
+_SIDES = ("front", "back", "extra")
 
 
 def content_type(name: str) -> str | None:
@@ -130,12 +131,22 @@ def renamed(draft: Draft, names: Mapping[str, str]) -> Draft:
 
 def used_by(cards: QuerySet[Card]) -> dict[int, set[str]]:
     """The names in these cards, by project."""
-    sides = ("front", "back", "extra")
-    marked = Q(*((f"{side}__contains", "[") for side in sides), _connector=Q.OR)
+    marked = Q(*((f"{side}__contains", "[") for side in _SIDES), _connector=Q.OR)
     used: dict[int, set[str]] = defaultdict(set)
-    for project_id, *texts in cards.filter(marked).values_list("project", *sides).iterator():
+    for project_id, *texts in cards.filter(marked).values_list("project", *_SIDES).iterator():
         used[project_id] |= media_names("\n".join(texts))
     return used
+
+
+def withheld(cards: QuerySet[Card]) -> set[tuple[int, str]]:
+    """By project and name, the files that are only part of a teacher's unanswered answers."""
+    unanswered = cards.filter(origin=Card.Origin.SHARED, reviews=None)
+    hidden = {(pk, name) for pk, names in used_by(unanswered).items() for name in names}
+    if hidden:
+        hidden -= {(card.project_id, name) for card in unanswered for name in card.visible.media}
+        for pk, names in used_by(cards.exclude(pk__in=unanswered)).items():
+            hidden -= {(pk, name) for name in names}
+    return hidden
 
 
 def delete_unused(project_id: int, names: Collection[str] | None = None) -> None:
@@ -161,6 +172,11 @@ def delete_files(paths: list[str]) -> None:
 
 def response_for(media: CardMedia, byte_range: str = "") -> HttpResponse:
     """Opened on its own, it is a download in a sandbox, so a script in an SVG never runs."""
+    naming = Q(*((f"{side}__contains", media.name) for side in _SIDES), _connector=Q.OR)
+    if (media.project_id, media.name) in withheld(
+        Card.objects.filter(naming, project=media.project_id)
+    ):
+        raise Http404
     try:
         with media.file.open("rb") as file:
             content = file.read()

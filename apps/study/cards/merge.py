@@ -18,6 +18,7 @@ from apps.study.cards import bulk
 from apps.study.cards.collection import delete_cards, lock
 from apps.study.cards.draft import Draft
 from apps.study.cards.incoming import Entry, Imported
+from apps.study.cards.signals import cards_changed
 from apps.study.models import Card, Review
 from apps.study.subtopics import subtopics_for
 
@@ -43,20 +44,22 @@ def merge(
     keyed = [(entry.draft.keys, entry) for entry in entries]
     with transaction.atomic():
         lock(project)
-        batch = _Batch(project, keyed)
+        batch = _Batch(project, keyed, origin)
         for keys, entry in keyed:
             batch.take(keys, entry)
         batch.save_changes()
-        batch.save_new(origin)
+        batch.save_new()
         counts.reviews += batch.save_history()
+        if (batch.new or batch.changed) and origin != Card.Origin.SHARED:
+            cards_changed.send(Card, project_id=project.pk)
     counts.added += len(batch.new)
     counts.updated += len(batch.changed)
     counts.duplicates += len(entries) - len(batch.new) - len(batch.changed)
 
 
 class _Batch:
-    def __init__(self, project: Project, keyed: list[tuple[Keys, Entry]]) -> None:
-        self.project, self.now = project, timezone.now()
+    def __init__(self, project: Project, keyed: list[tuple[Keys, Entry]], origin: str) -> None:
+        self.project, self.origin, self.now = project, origin, timezone.now()
         self.subtopics = subtopics_for(project, (entry.subtopic for _keys, entry in keyed))
         self.taken = self._taken([keys for keys, _entry in keyed])
         guids = [entry.guid for _keys, entry in keyed if entry.guid]
@@ -95,10 +98,12 @@ class _Batch:
                 twin.guid, twin.edited_at = entry.guid, entry.edited_at or self.now
                 self.changed[twin.pk] = twin
                 self._update(twin, keys, entry)
-            elif twin.due_on is None:
+            elif twin.due_on is None and not twin.is_shared:
                 self._follow_schedule(twin, entry)
 
     def _update(self, card: Card, keys: Keys, entry: Entry) -> None:
+        if card.is_shared and self.origin != Card.Origin.SHARED:  # only the teacher changes it
+            return
         if entry.edited_at and entry.edited_at >= card.edited_at:  # the later edit wins
             if entry.draft != card.draft and self.taken.setdefault(keys, card.pk) == card.pk:
                 self.edited.setdefault(card.pk, card.draft)
@@ -136,8 +141,8 @@ class _Batch:
             old, new = self.edited[card.pk], card.draft
             record.card_edited(card, new.question != old.question, new.answer != old.answer)
 
-    def save_new(self, origin: str) -> None:
-        shared = Card(project=self.project, owner_id=self.project.owner_id, origin=origin)
+    def save_new(self) -> None:
+        shared = Card(project=self.project, owner_id=self.project.owner_id, origin=self.origin)
         plain: list[list[Any]] = []
         sourced: list[list[Any]] = []
         for guid, (keys, entry) in self.new.items():

@@ -16,6 +16,9 @@ from apps.study.cards.draft import Draft, gives_away
 from apps.study.reviews.schedule import Memory
 from apps.study.subtopics import title_of
 
+# A teacher's cards that the pupil has not reviewed yet: their answers are shown nowhere else.
+SEALED = Q(origin="shared", reviewed_at=None)
+
 
 class Card(Owned):
     """One fact. Delete cards with `collection.delete_cards`, so that their attempts go too."""
@@ -95,6 +98,23 @@ class Card(Owned):
         self.front, self.back, self.extra = draft.front, draft.back, draft.extra
         self.tags = list(draft.tags)
         self.question_key, self.answer_key = draft.keys
+
+    @property
+    def is_shared(self) -> bool:
+        return self.origin == self.Origin.SHARED
+
+    @property
+    def is_sealed(self) -> bool:
+        return self.is_shared and self.reviewed_at is None
+
+    @property
+    def visible(self) -> Draft:
+        """What its owner may read outside a review."""
+        return Draft(self.draft.question, tags=tuple(self.tags)) if self.is_sealed else self.draft
+
+    @property
+    def visible_media_urls(self) -> dict[str, str]:
+        return {name: url for name, url in self.media_urls.items() if name in self.visible.media}
 
     @property
     def kind(self) -> str:

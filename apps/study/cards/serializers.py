@@ -6,11 +6,16 @@ from rest_framework import serializers
 from apps.projects.models import TITLE_LENGTH
 from apps.study.access import id_field
 from apps.study.cards.columns import Role
+from apps.study.cards.draft import Draft
 from apps.study.cards.media import prefetch_urls
 from apps.study.models import Card
 from apps.study.subtopics import SubtopicTitle
 
 DECISIONS = [Card.Status.ACTIVE, Card.Status.SUSPENDED, Card.Status.REJECTED]
+
+
+def api_media(card: Card, shown: Draft) -> dict[str, str]:
+    return {name: f"/api{url}" for name, url in card.media_urls.items() if name in shown.media}
 
 
 class CardListSerializer(serializers.ListSerializer[Any]):
@@ -56,7 +61,12 @@ class CardSerializer(serializers.ModelSerializer[Card]):
         )
 
     def get_media(self, card: Card) -> dict[str, str]:
-        return {name: f"/api{url}" for name, url in card.media_urls.items()}
+        return api_media(card, card.visible)
+
+    def to_representation(self, card: Card) -> dict[str, Any]:
+        shown = card.visible
+        sides = {"front": shown.front, "back": shown.back, "extra": shown.extra}
+        return super().to_representation(card) | sides
 
 
 class CardChangeSerializer(CardSerializer):

@@ -72,6 +72,7 @@ def new(request: UserRequest, project_id: int) -> HttpResponse:
 
 def edit(request: UserRequest, pk: int) -> HttpResponse:
     card = own(request, Card, pk)
+    collection.require_own(card)
     shown = {name: getattr(card, name) for name in ("front", "back", "extra")}
     shown["subtopic"] = title_of(card.subtopic)
     form = CardForm(request.POST or None, initial={**shown, "tags": ", ".join(card.tags)})
@@ -99,7 +100,7 @@ def _back(request: UserRequest, project: Project) -> str:
 @require_POST
 def delete(request: UserRequest, pk: int) -> HttpResponse:
     card = own(request, Card, pk)
-    collection.delete_cards(Card.objects.filter(pk=card.pk))
+    collection.delete_card(card)
     return redirect(_back(request, card.project))
 
 

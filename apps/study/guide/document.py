@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from apps.core.downloads import download, file_name
 from apps.projects.models import Project
 from apps.study import prompt_context
+from apps.study.cards.models import SEALED
 from apps.study.cards.text import as_markdown
 from apps.study.guide.pdf import as_pdf
 from apps.study.models import Card, Guide
@@ -91,7 +92,7 @@ def _standing(project: Project) -> list[str]:
 
 
 def _facts(project: Project, most: int | None) -> Section:
-    cards = project.cards.filter(status=Card.Status.ACTIVE)
+    cards = project.cards.filter(~SEALED, status=Card.Status.ACTIVE)
     total = cards.count()
     drafts = [card.draft for card in cards.order_by("pk")[:most]]
     body = _listed(f"{draft.question}\n→ {draft.answer}" for draft in drafts)

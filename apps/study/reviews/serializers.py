@@ -3,6 +3,8 @@ from typing import Any
 from rest_framework import serializers
 
 from apps.study.access import id_field
+from apps.study.cards.draft import Draft
+from apps.study.cards.serializers import api_media
 from apps.study.models import Card, Review
 from apps.study.reviews.asked import Asked
 from apps.study.reviews.schedule import Rating
@@ -28,6 +30,10 @@ class AskedCardSerializer(serializers.Serializer[Asked]):
     subtopic_id = serializers.IntegerField(source="card.subtopic_id", allow_null=True)
     origin = serializers.ChoiceField(Card.Origin.choices, source="card.origin")
     due_on = serializers.DateField(source="card.due_on", allow_null=True)
+    media = serializers.SerializerMethodField(help_text="The address of each file that it names.")
+
+    def get_media(self, asked: Asked) -> dict[str, str]:
+        return api_media(asked.card, Draft(asked.question))
 
     def get_new_problem(self, asked: Asked) -> bool:
         return asked.problem is not None
