@@ -13,6 +13,7 @@ LABELS = {
     "questions": pgettext_lazy("purpose", "Practice questions"),
     "guide": pgettext_lazy("purpose", "Study guide"),
     "grade": pgettext_lazy("purpose", "Grading an answer"),
+    "misconceptions": pgettext_lazy("purpose", "Grouping a class's mistakes"),
     "phrase": pgettext_lazy("purpose", "Phrase to pronounce"),
     "transcription": pgettext_lazy("purpose", "Speech to text"),
     "invitation": pgettext_lazy("purpose", "Invitation"),

@@ -8,23 +8,27 @@ from django.apps import apps
 from django.conf import settings
 from django.db.models import FileField
 
-from apps.accounts.models import Owned
+from apps.accounts.models import Owned, User
+from apps.classes.models import SchoolClass
+from apps.classes.people import members
 from apps.invitations.models import Photo
+from tests.guards.areas.classes import PUPILS_THINGS
 from tests.guards.inputs import marked, picture
 from tests.guards.routes import TABLE, Access, classified, routes, served
 from tests.guards.snapshot import snapshot
 
 SIGN_IN = "sent to sign in"
 NOT_OWNERS = {Access.ORGANIZATION: 403, Access.ORGANIZATIONS_OBJECT: 404}
-USERS = {Access.OWNED: 404, Access.METRICS: 401}
+USERS = {Access.OWNED: 404, Access.ASSIGNMENT: 404, Access.CONTACT: 403, Access.METRICS: 401}
+OUTSIDERS = USERS | {Access.CLASS: 404}
 NOT_STAFF = {Access.STAFF: SIGN_IN, Access.SUPERUSER: 403}
 # Who they are, and how each kind of route must refuse them.
 INTRUDERS = {
     "another organization's owner": (
         {"org": "Another school", "is_owner": True},
-        USERS | NOT_STAFF | {Access.ORGANIZATIONS_OBJECT: 404},
+        OUTSIDERS | NOT_STAFF | {Access.ORGANIZATIONS_OBJECT: 404},
     ),
-    "a classmate": ({}, USERS | NOT_STAFF | NOT_OWNERS),
+    "a classmate": ({}, OUTSIDERS | NOT_STAFF | NOT_OWNERS),
     "staff": ({"is_staff": True}, NOT_OWNERS | {Access.SUPERUSER: 403}),
     "the organization's owner, who is also staff and superuser": (
         {"is_owner": True, "is_staff": True, "is_superuser": True},
@@ -113,8 +117,8 @@ def test_a_user_is_refused_what_is_not_theirs(who, world, visit, make_user, refu
         # A page may refuse a method before it looks for the object.
         expected = [refused[route.access]] + [405] * (not route.is_api)
         requests += every_method(route, world.ids, *expected)
-    if "org" not in fields:  # a page treats the other methods as one of these two
-        requests = [each for each in requests if each[0] in ("GET", "POST") or "/api/" in each[1]]
+    if "org" not in fields:
+        requests = [each for each in requests if is_distinct(each)]
     assert refusals(intruder, requests) == []
 
     allowed = routes(*set(Access) - {Access.LINK, *refused} - {Access.OWNED})
@@ -133,6 +137,9 @@ def test_those_who_are_allowed_find_each_route(world, visit, head, superuser):
         Access.LINK: stranger,
         Access.SIGNED_IN: world.owner,
         Access.OWNED: world.owner,
+        Access.CLASS: world.owner,
+        Access.ASSIGNMENT: world.owner,
+        Access.CONTACT: world.owner,
         Access.ORGANIZATION: head,
         Access.ORGANIZATIONS_OBJECT: head,
         Access.METRICS: operator,
@@ -158,7 +165,7 @@ def test_my_own_object_is_no_way_to_yours(world, make_world, stranger, refusals)
     mine = make_world(stranger, "plugh")
     me, you = mine.ids, world.ids
     requests = []
-    for route in routes(Access.OWNED, Access.LINK):
+    for route in routes(Access.OWNED, Access.CLASS, Access.LINK):
         if len(differing := [name for name in route.names if me[name] != you[name]]) > 1:
             for name in {*differing} - {"household_code", "reset_user", "reset_code"}:
                 requests += every_method(route, me | {name: you[name]}, 404, 405)
@@ -180,6 +187,7 @@ def ids_in_bodies_and_queries(me, you):
     your_answer = {"answers": [{"id": you["answer"], "answer": "Mine"}]}
     not_found = [
         ("POST", "/api/sessions", your_project),
+        ("POST", f"/api/classes/{me['class']}/assignments", your_project),
         ("POST", "/api/sessions", {"project_id": me["project"], **your_chat}),
         ("GET", "/api/reviews/queue", your_project),
         ("POST", f"{project}/cards/generate", {"session_id": you["session"]}),
@@ -210,6 +218,57 @@ def ids_in_bodies_and_queries(me, you):
     return [(*each, [404]) for each in not_found] + [
         (*each, [200, 302, 400, 404]) for each in without_effect
     ]
+
+
+IN_CLASS = {"class", "assignment", "pupil", "misconception", "attempt", "pupils_session"}
+
+
+@pytest.mark.parametrize("who", ["pupil", "classmate", "another class's teacher"])
+def test_nobody_else_in_the_school_has_a_teachers_view(who, world, visit, make_user, refusals):
+    school_class = SchoolClass.objects.get(pk=world.ids["class"])
+    if who == "pupil":
+        user = User.objects.get(pk=world.ids["pupil"])
+    elif who == "classmate":
+        members.enrol(school_class, [user := make_user("eve")])
+    else:
+        other = school_class.organization.classes.create(name="4A")
+        other.memberships.create(user=(user := make_user("eve")), role="teacher")
+        members.enrol(other, [User.objects.get(pk=world.ids["pupil"])])
+    requests = []
+    for route in routes(Access.OWNED, Access.CLASS):
+        if IN_CLASS & {*route.names} or {"project", "session"} & {*route.names}:
+            requests += every_method(route, world.ids, 404, 405)
+    for route in routes(Access.ASSIGNMENT):
+        requests += [each for each in every_method(route, world.ids, 404) if each[0] != "GET"]
+    if who != "pupil":
+        requests += pupils_own_routes(world.ids)
+    assert refusals(visit(user), [each for each in requests if is_distinct(each)]) == []
+
+
+def test_a_teacher_reads_assigned_lessons_and_uses_no_other_route_of_the_pupil(world, refusals):
+    lesson = f"/api/sessions/{world.ids['pupils_session']}/"
+    requests = [each for each in pupils_own_routes(world.ids) if is_distinct(each)]
+    readable = [
+        each for each in requests if each[1].startswith((lesson + "messages", lesson + "pic"))
+    ]
+    assert [world.owner.send(*each[:2]).status_code for each in readable] == [200, 200]
+    personal = f"/api/sessions/{world.ids['personal_session']}/messages"
+    transcript = "/assignments/{assignment}/pupils/{pupil}/sessions/{personal_session}"
+    requests += [("GET", url, {}, [404]) for url in (personal, transcript.format_map(world.ids))]
+    assert refusals(world.owner, [each for each in requests if each not in readable]) == []
+
+
+def pupils_own_routes(ids):
+    """Every route of the pupil's assigned project and of what is in it, to be refused."""
+    own = {name: ids[f"pupils_{name}"] for name in PUPILS_THINGS} | {"number": 1}
+    found = [route for route in routes(Access.OWNED) if {*route.names} <= own.keys()]
+    assert len(found) > 60
+    return [request for route in found for request in every_method(route, own, 404, 405)]
+
+
+def is_distinct(request):
+    """A page treats the other methods as GET or POST."""
+    return request[0] in ("GET", "POST") or "/api/" in request[1]
 
 
 def test_stored_files_have_no_address_of_their_own(world):

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django.db import transaction
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
@@ -7,6 +8,7 @@ from rest_framework.response import Response
 
 from apps.accounts.api_base import ApiView
 from apps.accounts.models import Invite, Organization, User
+from apps.classes.concerns.contacts import set_contacts
 from apps.console.organization import caps, invites, members
 from apps.console.organization.serializers import (
     InviteSerializer,
@@ -35,7 +37,10 @@ class Detail(OwnerView):
     def patch(self, request: Request) -> Response:
         organization = self.organization
         changes = self.valid(OrganizationSerializer, partial=True)
-        caps.set_caps(organization, **changes.get("in_force", {}))
+        with transaction.atomic():
+            caps.set_caps(organization, **changes.get("in_force", {}))
+            if "safeguarding_contacts" in changes:
+                set_contacts(organization, changes["safeguarding_contacts"])
         return Response(OrganizationSerializer(caps.overview(organization)).data)
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import Organization
+from apps.classes.concerns.contacts import contacts_of
 from apps.core.errors import Forbidden
 from apps.quotas.limits import quota_of
 from apps.quotas.models import Plan
@@ -20,6 +21,10 @@ class Overview:
     plan: Plan
     owners_caps: Caps
     staff_caps: Caps
+
+    @property
+    def safeguarding_contacts(self) -> list[str]:
+        return [user.username for user in contacts_of(self.organization.pk)]
 
     @property
     def in_force(self) -> Caps:

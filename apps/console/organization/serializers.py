@@ -24,6 +24,9 @@ class OrganizationSerializer(serializers.Serializer[Any]):
         read_only=True,
         help_text="An owner can set a lower cap than these, and cannot lift them.",
     )
+    safeguarding_contacts = serializers.ListField(
+        child=serializers.CharField(max_length=150), help_text="Usernames of members."
+    )
 
 
 class MemberUseSerializer(serializers.Serializer[members.Use]):

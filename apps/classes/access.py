@@ -1,0 +1,119 @@
+"""Who may see what. A teacher's every view of a pupil's work starts from `works_taught_by`."""
+
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from apps.accounts.models import User
+from apps.classes.models import (
+    Assignment,
+    Membership,
+    Misconception,
+    Role,
+    SafeguardingContact,
+    SchoolClass,
+    Work,
+)
+from apps.invitations.models import Event
+from apps.projects.models import Attempt
+from apps.sessions.models import Session
+from apps.study.models import Card
+
+# A lesson that starts from a past chat, or comes from private mode, is personal in any project.
+_FROM_ELSEWHERE = Q(conversation_id__isnull=False) | Q(imported=True)
+
+
+def _class_ids(user: User, role: str) -> QuerySet[Membership, int]:
+    return Membership.objects.filter(user=user, role=role).values_list("school_class", flat=True)
+
+
+def classes_taught_by(user: User) -> QuerySet[SchoolClass]:
+    return SchoolClass.objects.filter(pk__in=_class_ids(user, Role.TEACHER))
+
+
+def classes_managed_by(user: User) -> QuerySet[SchoolClass]:
+    """An owner manages the members of every class, and sees work only where they teach."""
+    if user.is_owner:
+        return SchoolClass.objects.filter(organization=user.organization_id or 0)
+    return classes_taught_by(user)
+
+
+def classes_of(user: User) -> QuerySet[SchoolClass]:
+    attended = SchoolClass.objects.filter(pk__in=_class_ids(user, Role.PUPIL))
+    return classes_managed_by(user) | attended
+
+
+def assignments_taught_by(user: User) -> QuerySet[Assignment]:
+    taught = Assignment.objects.filter(school_class__in=_class_ids(user, Role.TEACHER))
+    return taught.filter(withdrawn_at=None).select_related("school_class")
+
+
+def assignments_of(user: User) -> QuerySet[Assignment]:
+    given = Assignment.objects.filter(pk__in=works_of(user).values("assignment"))
+    return assignments_taught_by(user) | given
+
+
+def misconceptions_for(teacher: User) -> QuerySet[Misconception]:
+    return Misconception.objects.filter(assignment__in=assignments_taught_by(teacher))
+
+
+def open_works() -> QuerySet[Work]:
+    return Work.objects.filter(ended_at=None)
+
+
+def works_of(pupil: User) -> QuerySet[Work]:
+    return open_works().filter(pupil=pupil)
+
+
+def works_taught_by(user: User) -> QuerySet[Work]:
+    return open_works().filter(assignment__school_class__in=_class_ids(user, Role.TEACHER))
+
+
+def sessions_taught_by(user: User) -> Q:
+    return Q(project__in=works_taught_by(user).values("project")) & ~_FROM_ELSEWHERE
+
+
+def sessions_in(work: Work) -> QuerySet[Session]:
+    return Session.objects.filter(project=work.project_id).exclude(_FROM_ELSEWHERE)
+
+
+def attempts_in(works: QuerySet[Work]) -> QuerySet[Attempt]:
+    """Without those whose words come from a past chat."""
+    projects = works.values("project")
+    sessions = Session.objects.filter(_FROM_ELSEWHERE, project__in=projects)
+    cards = Card.objects.filter(
+        project__in=projects, origin__in=[Card.Origin.CONVERSATION, Card.Origin.VOCABULARY]
+    )
+    return (
+        Attempt.objects.filter(subtopic__project__in=projects)
+        .exclude(origin=Attempt.Origin.LESSON, origin_id__in=sessions.values("pk"))
+        .exclude(origin=Attempt.Origin.REVIEW, origin_id__in=cards.values("pk"))
+    )
+
+
+def answers_in(work: Work, subtopic: str = "") -> QuerySet[Attempt]:
+    """`subtopic` is the id of one of the teacher's, as in the board's columns."""
+    answers = attempts_in(Work.objects.filter(pk=work.pk)).select_related("subtopic")
+    return answers.filter(subtopic=work.subtopics.get(subtopic, 0)) if subtopic else answers
+
+
+class Roles(NamedTuple):
+    teaches: bool
+    is_pupil: bool
+    is_contact: bool
+    has_contacts: bool
+    has_events: bool
+
+
+def roles_of(user: User) -> Roles:
+    """What every page needs to know, in one query."""
+    memberships = Membership.objects.filter(user=OuterRef("pk"))
+    contacts = SafeguardingContact.objects.filter(user__is_active=True)
+    row = User.objects.filter(pk=user.pk).values_list(
+        Exists(memberships.filter(role=Role.TEACHER)),
+        Exists(memberships.filter(role=Role.PUPIL)),
+        Exists(contacts.filter(user=OuterRef("pk"))),
+        Exists(contacts.filter(organization=OuterRef("organization"))),
+        Exists(Event.objects.filter(owner=OuterRef("pk"))),
+    )
+    return Roles(*next(iter(row), [False] * len(Roles._fields)))

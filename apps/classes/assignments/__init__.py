@@ -1,0 +1,1 @@
+"""Assigning a project, and keeping the pupils' copies of it up to date."""

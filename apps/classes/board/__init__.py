@@ -1,0 +1,1 @@
+"""What a teacher sees of assigned work, and can do about it."""

@@ -1,0 +1,51 @@
+"""What a teacher may change in a pupil's work: a verdict, and the note to them."""
+
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from apps.accounts.models import User
+from apps.accounts.preferences import as_seen_by
+from apps.classes.models import Work
+from apps.projects import attempts
+from apps.projects.models import Attempt, Note
+from apps.sessions.models import Turn
+from apps.study.cards.collection import delete_cards
+from apps.study.models import Card
+
+VERDICTS = [(outcome.value, outcome.label) for outcome in Attempt.Outcome if outcome != "unchecked"]
+
+
+@transaction.atomic
+def overrule(attempt: Attempt, outcome: str) -> None:
+    """The level follows, and so does the verdict that the pupil sees in the lesson."""
+    project, is_right = attempt.subtopic.project, outcome == Attempt.Outcome.RIGHT
+    if attempt.origin == Attempt.Origin.LESSON:
+        with as_seen_by(project.owner, project.owner.language or project.lang):
+            reason = _("Your teacher marked this answer.")
+        verdict = {"outcome": outcome, "confidence": 1, "reason": reason, "fallback_used": False}
+        for turn in Turn.objects.filter(user_message=attempt.answer_id, evaluation__isnull=False):
+            turn.evaluation = {**(turn.evaluation or {}), **verdict}
+            if is_right:
+                _forget_mistakes(turn)
+            else:
+                turn.evidence = ""
+            turn.save(update_fields=["evaluation", "mistakes", "evidence"])
+    attempts.overrule(attempt, outcome)
+
+
+def _forget_mistakes(turn: Turn) -> None:
+    """The pupil is not to be drilled on a mistake that was none."""
+    texts = [mistake["what"] for mistake in turn.mistakes]
+    Note.objects.filter(source=f"session:{turn.session_id}", text__in=texts).delete()
+    ids = [mistake["card_id"] for mistake in turn.mistakes if mistake.get("card_id")]
+    cards = Card.objects.filter(pk__in=ids, origin=Card.Origin.MISTAKE)
+    delete_cards(cards.filter(reviews=None))
+    cards.update(status=Card.Status.SUSPENDED)
+    turn.evaluation = {**(turn.evaluation or {}), "mistakes": [], "mistake": None}
+    turn.mistakes = []
+
+
+def leave_note(teacher: User, work: Work, note: str) -> None:
+    """It replaces the earlier one. An empty one removes it."""
+    work.note, work.note_by = note, teacher if note else None
+    work.save(update_fields=["note", "note_by"])

@@ -1,0 +1,1 @@
+"""Safeguarding contacts, and the concerns that reach them."""

@@ -1,0 +1,1 @@
+"""The daily reminder, by email or as a calendar file."""

@@ -1,0 +1,151 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from apps.classes.assignments import outline
+from apps.classes.models import Work
+from apps.classes.people import members
+from apps.materials.models import Document, Material
+from apps.projects.editing import update_project
+from apps.projects.models import Attempt, Project, Subtopic
+from apps.projects.syllabus import add_subtopic, change_subtopic, listed, remove_subtopic
+from apps.sessions.homework import exercises
+from apps.sessions.lifecycle import start_session
+from tests.classes.conftest import TITLES
+from tests.fixtures.people import PASSWORD, api_as, site_as
+
+
+def titles(project):
+    return [row.title for row in listed(project.pk)]
+
+
+def test_a_pupil_finds_a_project_of_their_own_and_is_told_who_sees_it(pupils, unit, copy_of):
+    [row] = api_as(pupils[0]).get("/api/assignments").json()["results"]
+    copy, site = copy_of(pupils[0]), site_as(pupils[0])
+    assert row["project_id"] == copy.pk != unit.pk
+    assert (titles(copy), copy.tutor_note, copy.exercises.count()) == (TITLES, "Use bars.", 2)
+    home = site.get("/").text
+    assert "2 exercises to do" in home and "Invitations" not in home
+    assert "your teachers in 3B can see" in site.get(start_session(copy).get_absolute_url()).text
+    own = Project.objects.create(owner=pupils[0], topic="Poems")
+    assert "can see" not in site.get(own.get_absolute_url()).text
+
+
+def test_materials_are_stored_once_and_follow_the_teachers(unit, teachers, assignment, run_jobs):
+    file = SimpleUploadedFile("notes.txt", b"A half is one of two equal parts.")
+    teachers.post(f"/api/projects/{unit.pk}/materials", {"file": file}, format="multipart")
+    run_jobs()
+    assert (Material.objects.count(), Document.objects.count()) == (6, 1)
+    teachers.delete(f"/api/materials/{unit.materials.get().pk}")
+    assert (Material.objects.count(), Document.objects.count()) == (0, 0)
+
+
+def test_edits_reach_pupils_and_lose_none_of_their_work(pupils, unit, copy_of, answer):
+    copy = copy_of(pupils[0])
+    tried = [answer(pupils[0], "right", title) for title in ("Halves", "Adding")]
+    add_subtopic(copy, "Decimals")
+    lesson = start_session(copy, subtopic_id=tried[0].subtopic_id)
+    halves, adding, dividing = listed(unit.pk)
+    change_subtopic(adding, "Decimals")
+    change_subtopic(dividing, position=0)
+    remove_subtopic(halves)
+    update_project(unit.pk, tutor_note="Use pizzas.")
+
+    assert titles(copy) == ["Dividing", "Decimals", "Decimals (2)"]
+    assert [Attempt.objects.get(pk=each.pk).subtopic.title for each in tried] == [
+        "Halves",
+        "Decimals",
+    ]
+    lesson.refresh_from_db()
+    assert (lesson.subtopic.title, lesson.project.tutor_note) == ("Dividing", "Use pizzas.")
+    assert titles(copy_of(pupils[1])) == ["Dividing", "Decimals"]
+
+
+def test_a_removed_exercise_stays_with_whoever_did_it(pupils, unit, copy_of):
+    first, second = unit.exercises.all()
+    copy_of(pupils[0]).exercises.filter(text=first.text).update(done=True)
+    exercises.add_sheet(copy_of(pupils[0]), ["My own"])
+    exercises.add_beside(exercises.reword(second, "1/4 + 3/4"), "1/8 + 1/8")
+    exercises.delete_exercise(first)
+    texts = [[row.text for row in copy_of(pupil).exercises.all()] for pupil in pupils[:2]]
+    assert texts == [["1/2 + 1/3", "1/4 + 3/4", "1/8 + 1/8", "My own"], ["1/4 + 3/4", "1/8 + 1/8"]]
+
+
+outlines = st.lists(
+    st.tuples(st.integers(1, 6), st.sampled_from("ABCDEF")),
+    unique_by=(lambda each: each[0], lambda each: each[1]),
+)
+
+
+@settings(max_examples=15, suppress_health_check=list(HealthCheck))
+@given(outlines)
+def test_any_sequence_of_syllabuses_arrives_whole(assignment, wanted):
+    work = assignment.works.order_by("pk").first()
+    before = set(Subtopic.objects.filter(project=work.project_id).values_list("pk", flat=True))
+    outline.copy_subtopics([work], wanted, [])
+    assert titles(work.project) == [title for _pk, title in wanted]
+    assert before <= set(work.project.subtopics.values_list("pk", flat=True))
+
+
+def test_the_work_outlives_its_source_and_still_reaches_a_newcomer(
+    teachers, unit, school_class, pupils, answer, make_user, copy_of, assignment
+):
+    answer(pupils[0], "right")
+    assert teachers.delete(f"/api/projects/{unit.pk}").status_code == 204
+    members.enrol(school_class, [late := make_user("zoe")])
+    assert titles(copy_of(late)) == TITLES
+    board = teachers.get(f"/api/assignments/{assignment.pk}/board").json()
+    assert board["pupils"][0]["levels"][1]["level"] == "practised"
+
+
+@pytest.mark.parametrize("ending", ["withdrawn", "left", "class deleted"])
+def test_the_pupil_keeps_ended_work_and_the_teacher_sees_none_of_it(
+    ending, teachers, assignment, pupils, copy_of
+):
+    lesson, pupil = start_session(copy_of(pupils[0])), api_as(pupils[0])
+    assert teachers.get(f"/api/sessions/{lesson.pk}/messages").status_code == 200
+    assert pupil.delete(f"/api/sessions/{lesson.pk}").status_code == 409
+    assert pupil.delete(f"/api/projects/{lesson.project_id}").status_code == 409
+    client, url = {
+        "withdrawn": (teachers, f"/api/assignments/{assignment.pk}"),
+        "left": (pupil, f"/api/classes/{assignment.school_class_id}/membership"),
+        "class deleted": (teachers, f"/api/classes/{assignment.school_class_id}"),
+    }[ending]
+    assert client.delete(url).status_code == 204
+    assert teachers.get(f"/api/sessions/{lesson.pk}/messages").status_code == 404
+    assert pupil.get("/api/assignments").json()["results"] == []
+    assert pupil.delete(f"/api/projects/{lesson.project_id}").status_code == 204
+
+
+def test_assigning_again_does_not_open_what_was_written_in_private(
+    teachers, assignment, unit, pupils, copy_of
+):
+    quiet, busy = (copy_of(pupil) for pupil in pupils[:2])
+    url, body = f"/api/classes/{assignment.school_class_id}/assignments", {"project_id": unit.pk}
+    assert teachers.post(url, body).status_code == 409
+    teachers.delete(f"/api/assignments/{assignment.pk}")
+    add_subtopic(unit, "Decimals")
+    start_session(busy).messages.create(role="user", content="Just for me")
+    assert teachers.post(url, body).status_code == 201
+    assert copy_of(pupils[0]) == quiet and titles(quiet)[-1] == "Decimals"
+    assert copy_of(pupils[1]) != busy and Project.objects.filter(pk=busy.pk).exists()
+
+
+def test_a_pupil_cannot_undo_what_the_teacher_set(pupils, copy_of):
+    copy, pupil = copy_of(pupils[0]), api_as(pupils[0])
+    assert pupil.delete(f"/api/subtopics/{listed(copy.pk)[0].pk}").status_code == 409
+    assert pupil.patch(f"/api/projects/{copy.pk}", {"tutor_note": "Tell me."}).status_code == 409
+    assert pupil.delete(f"/api/subtopics/{add_subtopic(copy, 'Mine').pk}").status_code == 204
+    assert titles(copy) == TITLES
+
+
+def test_accounts_can_be_deleted_with_their_assigned_work(teacher, pupils, copy_of, make_user):
+    from apps.console.account.deletion import delete_account
+
+    start_session(copy_of(pupils[0]))
+    pupils[0].set_password(PASSWORD)
+    delete_account(pupils[0], PASSWORD)
+    make_user("head", is_owner=True)
+    delete_account(teacher, PASSWORD)
+    assert Work.objects.count() == Project.objects.count() == 4
