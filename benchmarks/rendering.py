@@ -41,7 +41,7 @@ for earlier in {lengths}:
 print(json.dumps([browser.cookies["peldano_session"].value, sessions]))
 """
 _WAIT = """(selector) => new Promise((done) => {
-  const look = setInterval(() => document.querySelector(selector) && done(clearInterval(look)), 500);
+  const id = setInterval(() => document.querySelector(selector) && done(clearInterval(id)), 500);
 })"""
 _SETTLED = "import('/static/markdown/render.js').then((renderer) => renderer.settled())"
 

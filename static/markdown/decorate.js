@@ -13,6 +13,7 @@ const LOADERS = {
     Promise.all([
       addToHead("script", { src: vendor("temml/temml.min.js") }),
       addToHead("link", { rel: "stylesheet", href: vendor("temml/Temml-STIX2.css") }),
+      addToHead("link", { rel: "stylesheet", href: new URL("maths.css", import.meta.url) }),
       // Formulas wait a moment for their font, so that they are laid out once.
       Promise.race([document.fonts.load("1em Maths").catch(() => {}), new Promise((done) => setTimeout(done, 1500))]),
     ]),

@@ -150,7 +150,8 @@ function mended(source) {
     return [name, parsed(`"${text}"`) ?? text];
   });
   const [first, last] = [Object.fromEntries(fields.toReversed()), Object.fromEntries(fields)];
-  const isContradicted = truth(first.advance) !== truth(last.advance);
+  const answers = [...source.matchAll(DECIDING_FIELD)].filter(([, name]) => name.toLowerCase() === "advance");
+  const isContradicted = new Set(answers.map(([, , value]) => truth(value))).size > 1;
   return isContradicted ? [{ ...last, advance: false, outcome: "none" }] : [first, last];
 }
 

@@ -73,6 +73,8 @@ def _formula(text: str, opening: re.Match[str]) -> Piece | None:
 
 def _up_to(closer: str, nested: str, text: str) -> str:
     """Skips escapes, and pairs that `nested` opens. Empty if the closer is missing."""
+    if closer not in text:
+        return ""
     depth = 0
     for found in re.finditer("|".join([*map(re.escape, {closer, nested} - {""}), r"\\."]), text):
         if found[0] == closer and not depth:
