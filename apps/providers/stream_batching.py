@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 BUSY = 16  # open streams
-SECONDS = 0.06
+SECONDS = 0.08
 
 _open = 0
 _tick: asyncio.Event | None = None

@@ -1,6 +1,5 @@
-"""The chat page. Its script takes turns through the API, and then asks here for what changed."""
+"""The chat page. Its script takes turns through the API, and asks here for what it has missed."""
 
-from dataclasses import dataclass
 from typing import Any
 
 from django.contrib import messages
@@ -11,28 +10,19 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from apps.accounts.requests import UserRequest
-from apps.core.choices import Step
 from apps.core.errors import AppError
-from apps.generations.notices import turn_notice
 from apps.projects.syllabus import listed
-from apps.providers.capabilities import can_see
 from apps.providers.routes import routes_for
 from apps.sessions import forms, labels, lifecycle, live
-from apps.sessions.decision import Mode, Move
+from apps.sessions.decision import Mode
 from apps.sessions.export import markdown_download
 from apps.sessions.homework.exercises import sheet_of
 from apps.sessions.models import Message, Session, Turn
+from apps.sessions.page_state import state_of
 from apps.sessions.recap import recap_of
 from apps.sessions.switching import recommendation
 
 MESSAGES_PER_PAGE = 20
-
-
-@dataclass(frozen=True)
-class Tread:
-    number: int
-    name: str
-    state: str  # climbed, unchecked, current, or empty
 
 
 def _session(request: UserRequest, session_id: int) -> Session:
@@ -114,51 +104,16 @@ def transcript_of(session: Session, **window: int) -> tuple[list[Message], bool]
 
 def _state(request: UserRequest, session_id: int) -> dict[str, Any]:
     # The turn first: if it ends before the rest is read, the page follows it and so catches up.
-    last = Turn.objects.filter(session=session_id).order_by("pk").last()
+    last = Turn.objects.filter(session=session_id).last() if session_id < 2**63 else None
     session, window = _session(request, session_id), forms.WindowForm(request.GET)
     transcript, has_earlier = transcript_of(session, **window.filters())
-    is_over = session.ended_at or session.offer_end
-    context = {
-        "session": session,
-        "project": session.project,
+    try:
+        routes = routes_for(request.user)
+    except AppError:
+        routes = []
+    return state_of(request.user, session, last, routes) | {
         "transcript": transcript,
         "has_earlier": has_earlier,
         "is_earlier": "pk__lt" in window.filters(),
         "drawn": window.value("drawn"),
-        "last": last,
-        "needs_opening": not is_over and (not last or last.cycle < session.cycle_count),
-        "said_goodbye": last and last.move == Move.CLOSE and last.assistant_message_id,
-        "treads": _treads(session),
-        "step_hint": labels.STEPS[Step(session.cycle_step)],
-        **_model_notices(request),
-    }
-    if session.mode == Mode.HOMEWORK and session.exercise:
-        sheet = sheet_of(session.exercise)
-        context |= {"sheet": sheet, "exercise_number": sheet.index(session.exercise) + 1}
-    return context
-
-
-def _treads(session: Session) -> list[Tread]:
-    """The steps that a challenge leaps over are not climbed until it is met."""
-    earned = session.open_task.return_step or session.cycle_step
-
-    def state(step: int) -> str:
-        if step in session.unchecked_steps:
-            return "unchecked"
-        if step < earned or session.offer_end:
-            return "climbed"
-        return "current" if step == session.cycle_step else ""
-
-    return [Tread(step, labels.step_name(step), state(step)) for step in Step.values]
-
-
-def _model_notices(request: UserRequest) -> dict[str, Any]:
-    try:
-        routes = routes_for(request.user)
-    except AppError:
-        return {}
-    return {
-        "is_tiny": routes[0].is_tiny,
-        "cannot_see": "" if any(map(can_see, routes)) else labels.CANNOT_SEE,
-        "limit_notice": turn_notice(request.user, routes[0]),
     }

@@ -9,9 +9,8 @@ from apps.materials.citations import as_marks
 from apps.materials.models import Material
 from apps.materials.retrieval import catalogue
 from apps.materials.search import searchable
-from apps.projects.models import ChatBriefing, Exercise, Profile, Subtopic
+from apps.projects.models import ChatBriefing, Exercise, Subtopic
 from apps.projects.notes import latest_notes
-from apps.projects.profile import best_recalled, preferred
 from apps.projects.syllabus import listed
 from apps.providers import types
 from apps.sessions.decision import Mode
@@ -36,6 +35,7 @@ class Context:
     sheet: Sequence[Exercise]
     materials: Sequence[Material]
     history_from: int
+    previous_message_id: int  # the last one before this turn's; 0 for none
 
 
 def context_of(session: Session, up_to: Message | None = None, pictures: bool = True) -> Context:
@@ -62,7 +62,8 @@ def context_of(session: Session, up_to: Message | None = None, pictures: bool = 
         session.mode,
         _open_task(session, latest),
     )
-    return Context(lesson, syllabus, sheet, materials, latest[0].pk if latest else 0)
+    previous = next((message.pk for message in reversed(latest) if message != up_to), 0)
+    return Context(lesson, syllabus, sheet, materials, latest[0].pk if latest else 0, previous)
 
 
 def about_homework(sheet: Sequence[Exercise], current: Exercise | None) -> dict[str, Any]:
@@ -116,19 +117,12 @@ def _about_learner(session: Session) -> dict[str, Any]:
         "language_being_learned": project.learning_language,
         "target_date": str(project.target_date or ""),
         "note_to_tutor": project.tutor_note,
-        "preferred_method": _preferred_method(session.owner_id),
         "level": level,
         "earlier_cycles": session.summaries[-session.max_cycles :],
         "difficulty": "" if session.difficulty == "same" else session.difficulty,
         "known_mistakes": list(dict.fromkeys([*weaknesses, *latest_notes(project.pk)])),
         "mistake_to_teach": session.focus,
     }
-
-
-def _preferred_method(user_id: int) -> str:
-    for weights, recall in Profile.objects.filter(pk=user_id).values_list("weights", "recall"):
-        return str(best_recalled(recall) or preferred(weights) or "")
-    return ""
 
 
 def _from_chat(session: Session) -> tuple[str, list[str]]:

@@ -70,7 +70,8 @@ def name_placeholder(session: Session, transition: Transition) -> None:
 
 def complete_cycle(session: Session, transition: Transition) -> None:
     """Studying the subtopic again starts from the first step."""
-    session.summaries.append({"subtopic": session.title, "summary": transition.summary})
+    summary = {"subtopic": session.title, "summary": transition.summary}
+    session.summaries = [*session.summaries, summary]
     session.offer_end = True
     Subtopic.objects.filter(pk=session.subtopic_id or 0).update(
         covered_at=timezone.now(), step=Step.INPUT, unchecked_steps=[]

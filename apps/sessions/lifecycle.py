@@ -120,7 +120,12 @@ def locked(session_id: int) -> Session:
 
 
 def last_turn(session: Session) -> Turn | None:
-    return session.turns.order_by("pk").last()
+    # Raw, since every turn runs it twice, and building it costs the ORM more than running it.
+    sql = "SELECT * FROM tutoring_turn WHERE session_id = %s ORDER BY id DESC LIMIT 1"
+    for turn in Turn.objects.raw(sql, [session.pk]):
+        turn.session = session
+        return turn
+    return None
 
 
 def require_active(session: Session) -> None:

@@ -45,6 +45,7 @@ class Live:
         self.written = (False, 0)  # the verdict, and how many pieces
         self.ended = False
         self.body: dict[str, Any] | None = None
+        self.html = ""  # for the page that started it
         self.changed = asyncio.Event()
 
     @property

@@ -1,7 +1,7 @@
 """Ending a turn: one transaction stores the reply, moves the step and settles the quota."""
 
+from copy import copy
 from dataclasses import asdict, dataclass, replace
-from typing import Any
 
 from django.db import transaction
 from django.http import Http404
@@ -17,7 +17,6 @@ from apps.sessions.lifecycle import last_turn, locked
 from apps.sessions.models import Message, Session, Turn
 from apps.sessions.plan import Plan, Reply
 from apps.sessions.record import record_answer
-from apps.sessions.serializers import turn_body
 
 _TURN_FIELDS = (
     "status",
@@ -46,13 +45,17 @@ class Outcome:
     total_ms: int
 
 
-def store_outcome(plan: Plan, outcome: Outcome) -> dict[str, Any] | None:
-    """The turn's answer for the API, or None if the turn is no longer there to be ended."""
+def store_outcome(plan: Plan, outcome: Outcome) -> Turn | None:
+    """The ended turn, or None if it is no longer there to be ended.
+
+    It changes only copies, so that it can run again after a database outage.
+    """
+    plan = replace(plan, turn=copy(plan.turn))
     turn, planned = plan.turn, plan.turn.session
     assert turn.reservation_id
     with transaction.atomic():
         try:
-            turn.session = session = locked(turn.session_id)
+            turn.session = session = _locked(planned)
         except Http404:
             actions.settle(turn.reservation_id, succeeded=not outcome.reply.error)
             return None
@@ -71,7 +74,18 @@ def store_outcome(plan: Plan, outcome: Outcome) -> dict[str, Any] | None:
         session.save(update_fields=changed)
         turn.save(update_fields=_TURN_FIELDS)
         actions.settle(turn.reservation_id, succeeded=not outcome.reply.error)
-    return turn_body(turn)
+    return turn
+
+
+def _locked(planned: Session) -> Session:
+    """Read it again only if something has changed it since the turn began."""
+    unchanged = {name: getattr(planned, name) for name in ("updated_at", "lang", "subtopic_id")}
+    row = Session.objects.filter(pk=planned.pk).select_for_update().values(*unchanged)
+    if list(row) != [unchanged]:
+        return locked(planned.pk)
+    session = copy(planned)
+    session.subtopic = copy(planned.subtopic)
+    return session
 
 
 def _is_still_open(turn: Turn) -> bool:

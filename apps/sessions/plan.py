@@ -35,6 +35,7 @@ class Plan:
     context: Context
     prompts: dict[str, str]
     is_retry: bool
+    renders_page: bool = False  # the chat page asked, and lacks nothing but this turn
     action: Action = None  # type: ignore[assignment]  # set last, once nothing else can refuse
 
     syllabus_call: Call | None = None

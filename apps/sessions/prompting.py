@@ -46,7 +46,6 @@ STABLE = (
     "language_being_learned",
     "target_date",
     "note_to_tutor",
-    "preferred_method",
     "level",
 )
 FOR_EVALUATOR = (

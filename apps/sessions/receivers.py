@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.db.models.signals import post_delete
 from django.dispatch import receiver
+from django.utils import timezone
 
 from apps.core.choices import Step
 from apps.projects.models import Project
@@ -32,6 +33,7 @@ def follow_syllabus(project: Project, removed: list[int], **kwargs: Any) -> None
                 asked = Step.INPUT if session.subtopic_id in removed else session.cycle_step
                 cycles.take_up(session, subtopic)
                 session.cycle_step = max(asked, session.cycle_step)
+            session.updated_at = timezone.now()
             session.save()
 
 
@@ -52,6 +54,7 @@ def follow_exercises(project: Project, **kwargs: Any) -> None:
             session.cycle_count += exercise is not None  # so that the tutor opens it
             session.cycle_step = Step.ATTEMPT
             cycles.set_task(session, Task())
+            session.updated_at = timezone.now()
             session.save()
 
 

@@ -3,8 +3,10 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
+from typing import Any
 
-from django.db import transaction
+from django.db import DatabaseError, transaction
 
 from apps.core.choices import Step
 from apps.core.database import in_database
@@ -16,7 +18,9 @@ from apps.sessions.check import check_message
 from apps.sessions.live import Live
 from apps.sessions.models import Turn
 from apps.sessions.outcome import Outcome, store_outcome
+from apps.sessions.page_state import changes_of
 from apps.sessions.plan import Plan
+from apps.sessions.serializers import turn_body
 from apps.sessions.signals import concern_raised
 from apps.sessions.transition import read_transition
 from apps.sessions.verdict import Concern
@@ -40,7 +44,7 @@ async def take_turn(plan: Plan, live: Live) -> None:
         transition_ms = await transition if transition else 0
         outcome = Outcome(live.text, replied, transition_ms, ms_since(started))
         try:
-            live.body = await in_database(store_outcome, plan, outcome)
+            live.body, live.html = await in_database(_end, plan, outcome)
         except Exception:
             logger.exception("Turn %s could not be stored.", plan.turn.pk)
 
@@ -91,6 +95,17 @@ async def _reply(plan: Plan, live: Live) -> CallResult:
     citations.end()
     live.end_reply()
     return said
+
+
+def _end(plan: Plan, outcome: Outcome) -> tuple[dict[str, Any] | None, str]:
+    turn, html = store_outcome(plan, outcome), ""
+    if turn is None:
+        return None, html
+    if plan.renders_page:
+        # The turn is stored, so it must not be repeated for this. The page can ask instead.
+        with suppress(DatabaseError):
+            html = changes_of(plan.action.user, turn, plan.action.routes)
+    return turn_body(turn), html
 
 
 def _decide(plan: Plan) -> None:

@@ -24,9 +24,10 @@ class News:
     verdict: dict[str, Any] | None = None  # set from when it is known
     delta: str = ""
     body: dict[str, Any] | None = None  # set on the last
+    html: str = ""
 
 
-def as_events(turn: Turn) -> AsyncIterator[bytes]:
+def as_events(turn: Turn, for_page: bool = False) -> AsyncIterator[bytes]:
     """Server-sent events. Each piece of text is sent once."""
     language, mode = translation.get_language(), turn.session.mode
     start = _event("start", {"user_message": message_body(turn.user_message)})
@@ -43,6 +44,8 @@ def as_events(turn: Turn) -> AsyncIterator[bytes]:
                 )
             if news.delta:
                 data += _event("chunk", {"delta": news.delta})
+            if news.html and for_page:
+                data += _event("page", {"html": news.html})
             if news.body:
                 data += _event("done", news.body)
             yield data or b": heartbeat\n\n"
@@ -83,7 +86,7 @@ async def _follow(turn_id: int) -> AsyncIterator[News]:
             sent += len(delta)
             yield News(verdict, delta)
         if here.body:
-            yield News(here.verdict, "".join(here.pieces[count:]), here.body)
+            yield News(here.verdict, "".join(here.pieces[count:]), here.body, here.html)
             return
     async for news in _from_database(turn_id, sent):
         yield news

@@ -43,6 +43,7 @@ class Asker:
     user: User
     session_id: int
     request_digest: str | None = None  # of the Idempotency-Key
+    page_after: int | None = None  # from the chat page: the last message that it shows
 
 
 def send(asker: Asker, content: str = "", file: IO[bytes] | None = None, **button: Any) -> Turn:
@@ -143,6 +144,7 @@ def _start(asker: Asker, choose: Choice) -> Turn:
         if turn.user_message and turn.user_message.picture:
             routes = pictures.seeing(routes)
         plan = _plan(asker.user, turn, routes, is_retry)
+        plan.renders_page = asker.page_after == plan.context.previous_message_id and not is_retry
         turn.save()
     loop.spawn(take_turn(plan, live.register(turn, plan.action)))
     return turn

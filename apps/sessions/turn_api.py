@@ -44,7 +44,14 @@ class TurnView(ApiView):
 
     @property
     def asker(self) -> turn.Asker:
-        return turn.Asker(self.user, self.kwargs["session_id"], self.idempotency_digest)
+        return turn.Asker(
+            self.user, self.kwargs["session_id"], self.idempotency_digest, self.page_after
+        )
+
+    @property
+    def page_after(self) -> int | None:
+        after = self.request.headers.get("X-Page-After", "")
+        return int(after) if after.isascii() and after.isdigit() and len(after) < 19 else None
 
     def send(self) -> Turn:
         try:
@@ -63,7 +70,7 @@ class StreamView(TurnView):
 
     def events(self, started: Turn) -> HttpResponseBase:
         return StreamingHttpResponse(
-            stream.as_events(started),
+            stream.as_events(started, for_page=self.page_after is not None),
             content_type="text/event-stream",
             headers={"Cache-Control": "no-cache, no-transform", "X-Accel-Buffering": "no"},
         )

@@ -91,9 +91,9 @@ def peldano(
                 "Cookie": f"peldano_session={cookie}; csrftoken={CSRF}",
                 "X-CSRFToken": CSRF,
                 "Idempotency-Key": secrets.token_hex(16),
+                "X-Page-After": "0",
             }
-            changes = f"{server.url}/sessions/{pk}/changes?after=0&drawn={{id}}"
-            return Ask(url, headers, body, after=changes)
+            return Ask(url, headers, body)
 
         def stored_replies() -> int:
             return site.sql("SELECT count(*) FROM tutoring_message WHERE role = 'assistant'")[0][0]

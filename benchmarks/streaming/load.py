@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -21,7 +20,6 @@ class Ask:
     headers: dict[str, str]
     body: dict[str, Any]
     before: dict[str, Any] | None = None  # a request to the same address that must end first
-    after: str = ""  # what the page fetches once the turn is done; {id} is the reply's
 
 
 @dataclass
@@ -43,7 +41,7 @@ async def open_streams(asks: Sequence[Ask]) -> list[Timing]:
 
 async def _stream(client: aiohttp.ClientSession, ask: Ask, delay: float) -> Timing:
     await asyncio.sleep(delay)
-    began, arrivals, extra = time.perf_counter(), [], b""
+    began, arrivals = time.perf_counter(), []
     try:
         if ask.before:
             async with client.post(ask.url, json=ask.before, headers=ask.headers) as response:
@@ -51,17 +49,11 @@ async def _stream(client: aiohttp.ClientSession, ask: Ask, delay: float) -> Timi
         async with client.post(ask.url, json=ask.body, headers=ask.headers) as response:
             async for data in response.content.iter_any():
                 arrivals.append((time.perf_counter() - began, data))
-        if ask.after:
-            ending = b"".join(data for _at, data in arrivals[-5:])
-            reply = re.search(rb'"assistant_message": ?\{"id": ?(\d+)', ending)
-            url = ask.after.format(id=int(reply[1]) if reply else 0)
-            async with client.get(url, headers=ask.headers, raise_for_status=True) as response:
-                extra = await response.read()
     except (aiohttp.ClientError, TimeoutError):
         return Timing()
     await asyncio.sleep(SPREAD_SECONDS)  # read it once the others no longer need the processor
     timing = _read(arrivals)
-    timing.size = len(extra) + sum(len(data) for _at, data in arrivals)
+    timing.size = sum(len(data) for _at, data in arrivals)
     return timing
 
 

@@ -5,18 +5,20 @@ import { composerIn } from "../composer/composer.js";
 import { render, settled, streamInto } from "../markdown/render.js";
 import { keepDraft } from "./draft.js";
 import { readEvents } from "./events.js";
-import { fetchChanges, loadEarlierOnScroll, pause } from "./transcript.js";
+import { fetchChanges, loadEarlierOnScroll, parse, pause } from "./transcript.js";
 import { element, keepingUp, scrollToEnd } from "./writing.js";
 
 const byId = (id) => document.getElementById(id);
 const lesson = byId("lesson").dataset;
 const transcript = byId("transcript");
 const composer = byId("composer");
+const lastStored = () => [...transcript.querySelectorAll("[data-id]")].at(-1);
 let busy = false;
 let box, draft;
 
 function call(path, { method = "POST", fields, key } = {}) {
   const headers = { "X-CSRFToken": composer.csrfmiddlewaretoken.value };
+  if (method === "POST") headers["X-Page-After"] = lastStored()?.dataset.id ?? 0;
   if (key) headers["Idempotency-Key"] = key;
   let body;
   if (fields?.file) {
@@ -67,9 +69,9 @@ function verdictLine({ tone, label, reason }) {
   return provisional(element("p", `verdict ${tone}`, ...parts));
 }
 
-// Shows one stream of events. Returns the whole turn, or nothing if the stream broke off.
+// Shows one stream of events. Returns the whole turn and perhaps its HTML, or nothing if the stream broke off.
 async function show(response, reply) {
-  let text;
+  let text, html;
   for await (const { name, data } of readEvents(response)) {
     const event = JSON.parse(data);
     if (name === "start") {
@@ -88,9 +90,11 @@ async function show(response, reply) {
     } else if (name === "chunk") {
       if (reply.status.textContent) reply.status.textContent = "";
       text.append(event.delta);
+    } else if (name === "page") {
+      html = event.html;
     } else if (name === "done") {
       await text.finish();
-      return event;
+      return { turn: event, html };
     }
   }
 }
@@ -106,8 +110,8 @@ async function follow(response) {
     try {
       response ??= await call("stream", { method: "GET" });
       if (!response.ok && response.status < 500 && response.status !== 429) return {};
-      const turn = response.ok && (await show(response, { article, prose, status }));
-      if (turn) return { turn, prose };
+      const ended = response.ok && (await show(response, { article, prose, status }));
+      if (ended) return { ...ended, prose };
     } catch {
       // The connection broke. The server finishes the turn all the same.
     }
@@ -118,15 +122,14 @@ async function follow(response) {
 }
 
 // `prose` holds the reply as it was streamed, so it is neither sent nor drawn a second time.
-async function catchUp({ turn, prose } = {}, patient = true) {
-  const stored = [...transcript.querySelectorAll("[data-id]")];
+async function catchUp({ turn, prose, html } = {}, patient = true) {
   const replyId = turn?.assistant_message?.id;
   const isNew = replyId && !byId(`m${replyId}`);
-  const query = { after: stored.at(-1)?.dataset.id ?? 0, ...(isNew && { drawn: replyId }) };
+  const query = { after: lastStored()?.dataset.id ?? 0, ...(isNew && { drawn: replyId }) };
   // An answer that was checked again gets its verdict anew.
-  const asked = stored.at(-1)?.matches(".from-learner") && stored.at(-1);
+  const asked = !html && lastStored()?.matches(".from-learner") && lastStored();
   if (asked) query.after -= 1;
-  const fresh = await fetchChanges(lesson.changes, query, patient);
+  const fresh = html ? parse(html) : await fetchChanges(lesson.changes, query, patient);
   if (!fresh || "more" in fresh.getElementById("transcript").dataset) return location.reload();
   const news = [...fresh.getElementById("transcript").children];
   const before = byId("staircase").dataset.step;

@@ -2,6 +2,8 @@
 
 import { settled } from "../markdown/render.js";
 
+export const parse = (html) => new DOMParser().parseFromString(html, "text/html");
+
 // Longer with each try, and over at once when the network is back.
 export function pause(tries) {
   return new Promise((resolve) => {
@@ -18,7 +20,7 @@ export async function fetchChanges(address, query, patient) {
       const response = await fetch(`${address}?${new URLSearchParams(query)}`);
       if (response.status >= 500) throw new Error(response.statusText);
       if (!response.ok || response.redirected) return null;
-      return new DOMParser().parseFromString(await response.text(), "text/html");
+      return parse(await response.text());
     } catch (error) {
       if (!patient) throw error;
       await pause(tries);

@@ -116,6 +116,8 @@ def test_a_message_that_has_not_reached_the_server_outlasts_a_reload(chat):
 
 def test_a_turn_is_shown_although_the_connection_drops_just_after_it(chat, provider):
     provider.replies("Half of the whole.")
+    behind = lambda route: route.continue_(headers={**route.request.headers, "x-page-after": "0"})  # noqa: E731
+    chat.route("**/message/stream", behind)  # so that the page has to ask for what changed
     chat.route("**/changes*", lambda route: route.abort(), times=1)
     answer(chat, "One of two")
     expect(chat.locator("[data-id]").nth(2)).to_contain_text("Half of the whole.")

@@ -376,3 +376,15 @@ def test_a_turn_costs_the_same_however_long_the_session(learner, provider):
         reply = [request for request in provider.requests if not request.schema][-1]
         costs.append((fewest, len(reply.text)))
     assert costs[0] == costs[1] and costs[0][0] <= 40
+
+
+def test_a_page_that_is_up_to_date_gets_its_html_with_the_turn(learner, provider):
+    provider.answers(verdict(), times=None)
+
+    def events(after):
+        response = learner.post("message/stream", headers={"X-Page-After": after}, content="<b>")
+        return dict(events_of(response))
+
+    html = events("0")["page"]["html"]
+    assert "Step 2 of 7" in html and "&lt;b&gt;" in html and "next step together" not in html
+    assert "page" not in events("0")
