@@ -23,6 +23,10 @@ class CallResult:
     ms: int = 0
 
     @property
+    def error_text(self) -> str | None:
+        return self.error.detail if self.error else None
+
+    @property
     def whole_text(self) -> str | None:
         return self.answer.value if self.answer and self.answer.finish == Finish.STOP else None
 

@@ -49,8 +49,8 @@ def changes(request: UserRequest, session_id: int) -> HttpResponse:
 def choices(request: UserRequest, session_id: int) -> HttpResponse:
     """The subtopics, or exercises, to which the learner can switch."""
     session = _session(request, session_id)
-    context = {"session": session, "subtopics": listed(session.project_id)}
-    context["sheet"] = sheet_of(session.exercise) if session.exercise else []
+    sheet = sheet_of(session.exercise) if session.exercise else []
+    context = {"session": session, "subtopics": listed(session.project_id), "sheet": sheet}
     return render(request, "sessions/choices.html", context)
 
 
@@ -98,7 +98,7 @@ def transcript_of(session: Session, **window: int) -> tuple[list[Message], bool]
     turns = Turn.objects.only("user_message", "evaluation", "move").order_by("pk")
     rows = session.messages.filter(**window).select_related("reply_of").order_by("-pk")
     rows = rows.prefetch_related(Prefetch("turns", turns, to_attr="tries"))
-    latest = list(rows[: MESSAGES_PER_PAGE + 1])
+    latest: list[Message] = list(rows[: MESSAGES_PER_PAGE + 1])
     return latest[:MESSAGES_PER_PAGE][::-1], len(latest) > MESSAGES_PER_PAGE
 
 

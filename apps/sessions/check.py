@@ -50,7 +50,7 @@ async def check_message(
     """Ask the evaluator, and once more if its text holds no verdict or arithmetic disputes it."""
     first = await timed(generate(action, call, None, opened))
     if not first.answer or first.whole_text is None:
-        return Check(NoVerdict.FAILED, error=first.error and first.error.detail, ms=first.ms)
+        return Check(NoVerdict.FAILED, error=first.error_text, ms=first.ms)
     verdict = read_verdict(first.whole_text)
     if first.answer.route.is_tiny:
         return Check(_only_the_step(verdict) if verdict else NoVerdict.UNREADABLE, ms=first.ms)
@@ -68,7 +68,7 @@ async def check_message(
         trusted = not second.answer.route.is_tiny and not await _is_disputed(final, lesson)
         return Check(final, trusted, ms=ms)
     if verdict or second.whole_text is None:  # the fallback must not pass a disputed answer
-        return Check(NoVerdict.FAILED, error=second.error and second.error.detail, ms=ms)
+        return Check(NoVerdict.FAILED, error=second.error_text, ms=ms)
     return Check(NoVerdict.UNREADABLE, ms=ms)
 
 

@@ -28,7 +28,7 @@ def state_of(
     user: User, session: Session, last: Turn | None, routes: Sequence[Route]
 ) -> dict[str, Any]:
     is_over = session.ended_at or session.offer_end
-    context = {
+    context: dict[str, Any] = {
         "session": session,
         "project": session.project,
         "last": last,

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, cast
 
 from apps.projects import attempts
 from apps.projects.models import Attempt, Subtopic
@@ -38,7 +38,7 @@ def _mistakes(session: Session) -> list[dict[str, Any]]:
     due: dict[int, date | None] = {}
     if card_ids := [mistake["card_id"] for mistake in mistakes if mistake["card_id"]]:
         for _receiver, found in cards_asked.send(Session, card_ids=card_ids):
-            due |= found
+            due |= cast(dict[int, date | None], found)
     return [
         {
             **m,

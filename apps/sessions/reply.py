@@ -62,7 +62,7 @@ def answer(plan: Plan) -> Reply:
         about = about_homework(sheet, exercise)
         after = replace(lesson, step=Step.ATTEMPT, context={**lesson.context, **about})
 
-    passages, links = None, {}
+    passages, links = None, dict[str, str]()
     if decision.move not in (Move.CARE, Move.CLOSE):
         said = "" if plan.turn.button else lesson.history[-1].content
         passages, links = sources_for(plan.context.materials, after, said, check.verdict.search)

@@ -26,6 +26,7 @@ from apps.sessions.transition import read_transition
 from apps.sessions.verdict import Concern
 
 logger = logging.getLogger(__name__)
+PendingTransition = asyncio.Future[int] | None
 
 
 async def take_turn(plan: Plan, live: Live) -> None:
@@ -33,7 +34,7 @@ async def take_turn(plan: Plan, live: Live) -> None:
     with live.running():
         started = time.monotonic()
         beside = plan.transition_call and plan.side_by_side
-        transition = asyncio.ensure_future(_transition(plan)) if beside else None
+        transition: PendingTransition = asyncio.ensure_future(_transition(plan)) if beside else None
         try:
             transition = await _check(plan, transition)
             replied = await _reply(plan, live)
@@ -49,9 +50,7 @@ async def take_turn(plan: Plan, live: Live) -> None:
             logger.exception("Turn %s could not be stored.", plan.turn.pk)
 
 
-async def _check(
-    plan: Plan, transition: "asyncio.Future[int] | None"
-) -> "asyncio.Future[int] | None":
+async def _check(plan: Plan, transition: PendingTransition) -> PendingTransition:
     """Make the calls that the reply depends on. Returns the transition, perhaps still running."""
     if plan.syllabus_call:
         opened, plan.opened = plan.opened, None

@@ -59,7 +59,7 @@ async def as_json(turn: Turn) -> AsyncIterator[bytes]:
             yield json.dumps(news.body, ensure_ascii=False).encode()
 
 
-def _with_wording(verdict: dict[str, Any], mode: str, language: str) -> dict[str, Any]:
+def _with_wording(verdict: dict[str, Any], mode: str, language: str | None) -> dict[str, Any]:
     """With what the page shows at once, before the reply."""
     with translation.override(language):
         line = line_for(verdict["step_evaluation"], verdict["move"], mode)

@@ -199,7 +199,7 @@ def _plan(user: User, turn: Turn, routes: Sequence[Route], is_retry: bool) -> Pl
     plan.action = actions.begin(user, Meter.TURNS, routes)
     turn.reservation = plan.action.reservation
     # Its cost is held now, so that a spent budget is a refusal before any stream opens.
-    plan.opened = first and Attempt.open_ahead(plan.action, first)
+    plan.opened = Attempt.open_ahead(plan.action, first) if first else None
     return plan
 
 

@@ -47,7 +47,7 @@ def line_for(evaluation: dict[str, Any] | None, move: str, mode: str) -> Line | 
         movement = _("Next we look at where it went wrong.")
     else:
         movement = place
-    labels = {
+    labels: dict[Any, str] = {
         Outcome.RIGHT: _("Right, with help.")
         if evaluation["aided"]
         else pgettext("answer", "Right."),

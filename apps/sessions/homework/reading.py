@@ -76,7 +76,7 @@ def read_exercises(run: Run) -> dict[str, Any]:
     if project is None:
         raise AppError("not_found", _("This project has been deleted."))
     pages = WorksheetPage.objects.filter(pk__in=run.payload.get("page_ids", [])).order_by("pk")
-    sheet = {"topic": "", "exercises": run.payload.get("exercises")}
+    sheet: dict[str, Any] = {"topic": "", "exercises": run.payload.get("exercises")}
     if sheet["exercises"] is None:
         sheet = run.checkpoint("sheet", lambda: _ask_model(run, project, list(pages)))
 
