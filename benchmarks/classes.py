@@ -1,7 +1,7 @@
 """What assigning, editing and the board cost as a class grows: `python -m benchmarks.classes`.
 
 On SQLite, through Django's test client. The unit is a 300-page PDF with 40 subtopics and 20
-exercises. For the board, each pupil has answered six times on each of three subtopics in four.
+exercises. For the board, each pupil has had a lesson of six answers on three subtopics in four.
 """
 
 import os
@@ -43,21 +43,30 @@ def school(pupils, subtopics):
 def give_answers(assignment_id):
     from apps.classes.models import Work
     from apps.projects.models import Attempt, Subtopic
+    from apps.sessions.models import Session, Turn
 
-    chance = random.Random(1)
-    projects = Work.objects.filter(assignment=assignment_id).values("project")
+    chance, works = random.Random(1), Work.objects.filter(assignment=assignment_id)
+    projects = works.values("project")
     rows = [row for row in Subtopic.objects.filter(project__in=projects) if chance.random() < 0.75]
+    owners = dict(works.values_list("project", "pupil"))
+    lessons = Session.objects.bulk_create(
+        Session(project_id=row.project_id, owner_id=owners[row.project_id]) for row in rows
+    )
+    Turn.objects.bulk_create(
+        Turn(session=lesson, status="completed", move="next", cycle=1, step=1, evaluation="x" * 600)
+        for lesson in lessons * 6
+    )
     Attempt.objects.bulk_create(
         Attempt(
             subtopic=row,
-            origin="test",
-            origin_id=1,
+            origin="lesson",
+            origin_id=lesson.pk,
             answer_id=row.pk * 6 + n,
             task=f"{row.pk}-{n // 3}",
             words="x = 4",
             outcome="right" if chance.random() < 0.7 else "wrong",
         )
-        for row in rows
+        for row, lesson in zip(rows, lessons, strict=True)
         for n in range(6)
     )
     for row in rows:

@@ -16,7 +16,8 @@ from apps.classes.models import (
 )
 from apps.invitations.models import Event
 from apps.projects.models import Attempt
-from apps.sessions.models import Session
+from apps.sessions.decision import Move
+from apps.sessions.models import Session, Turn
 from apps.study.models import Card
 
 # A lesson that starts from a past chat, or comes from private mode, is personal in any project.
@@ -78,8 +79,14 @@ def sessions_in(work: Work) -> QuerySet[Session]:
 
 
 def attempts_in(works: QuerySet[Work]) -> QuerySet[Attempt]:
-    """Without those whose words come from a past chat."""
+    """Without those that come from a past chat, or follow a concern in their lesson.
+
+    The question of an answer after a concern may be the tutor's reply to that concern.
+    """
     projects = works.values("project")
+    concerns = Turn.objects.filter(move=Move.CARE)
+    closed = concerns.filter(session__project__in=projects).values("session")
+    earlier = concerns.filter(session=OuterRef("origin_id"), user_message__lt=OuterRef("answer_id"))
     sessions = Session.objects.filter(_FROM_ELSEWHERE, project__in=projects)
     cards = Card.objects.filter(
         project__in=projects, origin__in=[Card.Origin.CONVERSATION, Card.Origin.VOCABULARY]
@@ -87,6 +94,7 @@ def attempts_in(works: QuerySet[Work]) -> QuerySet[Attempt]:
     return (
         Attempt.objects.filter(subtopic__project__in=projects)
         .exclude(origin=Attempt.Origin.LESSON, origin_id__in=sessions.values("pk"))
+        .exclude(Q(origin=Attempt.Origin.LESSON, origin_id__in=closed) & Q(Exists(earlier)))
         .exclude(origin=Attempt.Origin.REVIEW, origin_id__in=cards.values("pk"))
     )
 

@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 from apps.classes.assignments import outline
 from apps.classes.models import Work
 from apps.classes.people import members
+from apps.console.account.deletion import delete_account
+from apps.jobs.models import Job
 from apps.materials.models import Document, Material
 from apps.projects.editing import update_project
 from apps.projects.models import Attempt, Project, Subtopic
@@ -60,6 +62,15 @@ def test_edits_reach_pupils_and_lose_none_of_their_work(pupils, unit, copy_of, a
     lesson.refresh_from_db()
     assert (lesson.subtopic.title, lesson.project.tutor_note) == ("Dividing", "Use pizzas.")
     assert titles(copy_of(pupils[1])) == ["Dividing", "Decimals"]
+
+
+def test_cards_follow_in_a_job_with_their_answers_sealed(teachers, unit, pupils, copy_of, run_jobs):
+    for front in ("Half of 8?", "Half of 18?"):
+        teachers.post(f"/api/projects/{unit.pk}/cards", {"front": front, "back": "a secret"})
+    assert Job.objects.count() == 1
+    run_jobs()
+    cards = api_as(pupils[0]).get(f"/api/projects/{copy_of(pupils[0]).pk}/cards").text
+    assert "Half of 18?" in cards and "secret" not in cards
 
 
 def test_a_removed_exercise_stays_with_whoever_did_it(pupils, unit, copy_of):
@@ -141,8 +152,6 @@ def test_a_pupil_cannot_undo_what_the_teacher_set(pupils, copy_of):
 
 
 def test_accounts_can_be_deleted_with_their_assigned_work(teacher, pupils, copy_of, make_user):
-    from apps.console.account.deletion import delete_account
-
     start_session(copy_of(pupils[0]))
     pupils[0].set_password(PASSWORD)
     delete_account(pupils[0], PASSWORD)

@@ -18,6 +18,8 @@ def confide(make_learner, provider, pupils):
         ana.send("A half")
         provider.answers(request_only(concern="abuse"))
         ana.send(WORDS)
+        provider.answers(verdict(False))
+        ana.send(f"A third. {WORDS} a lot")
         return ana
 
     return say
