@@ -130,7 +130,7 @@ def _arrival(project: archive.Project, session: archive.Session, files: ExitStac
         for one, picture in zip(session.messages, _pictures(session, files), strict=True)
     ]
     rating = session.rating.model_dump() if session.rating else None
-    said = [row[:2] for row in messages]
+    said: list[tuple[str, str]] = [(one.role, one.content) for one in session.messages]
     return _Arrival(project.uid, session.uid, session.subtopic, state, said, messages, rating)
 
 
@@ -207,7 +207,7 @@ def _subtopics(project_ids: dict[str, int], changes: list[_Change]) -> dict[_Cop
     for change in changes:
         if change.session.subtopic.strip():
             by_project[project_ids[change.session.project_uid]].append(change)
-    found = {}
+    found: dict[_Copy, Subtopic] = {}
     for pk, group in by_project.items():
         rows = subtopics_named(Project(pk=pk), [change.session.subtopic for change in group])
         found |= {change.copy: rows[change.session.subtopic] for change in group}
