@@ -8,7 +8,7 @@ from tests.guards.access import Access, under
 ROUTES = {
     Access.PUBLIC: [
         *under("/", "healthz readyz login logout language admin/login/ api/schema api/docs"),
-        *under("/", "card forgot login/school login/school/callback"),
+        *under("/", "offline card forgot login/school login/school/callback"),
     ],
     Access.LINK: [
         "/join/{invite_code}",
@@ -21,7 +21,8 @@ ROUTES = {
         *under("/settings/account", "/email /email/remove /school /school/remove"),
         *under("/api/me", "/email /join /school-account /password-links"),
         *under("/settings/data", "~ /export /download /delete"),
-        *under("/api", "/me /me/export /me/delete /tokens"),
+        *under("/api", "/me /me/export /me/delete /tokens /search"),
+        "/search",
     ],
     Access.OWNED: [
         "/settings/tokens/{token}/revoke",

@@ -1,0 +1,1 @@
+"""Search across a learner's own lessons, cards and materials."""
