@@ -98,6 +98,12 @@ function defineElements() {
 defineElements();
 document.addEventListener("htmx:load", defineElements);
 
+// The offline page. Browsers allow a service worker only over HTTPS and on loopback, and may refuse.
+addEventListener("load", () => {
+  const script = document.body.dataset.serviceWorker;
+  if (script) navigator.serviceWorker?.register(script, { scope: "/", updateViaCache: "all" }).catch(() => {});
+});
+
 for (const input of document.querySelectorAll("[data-timezone]")) {
   input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
 }

@@ -1,0 +1,38 @@
+import pytest
+from playwright.sync_api import Error, expect
+
+from tests.fixtures.browser import assert_accessible
+
+STORED = """async () => {
+  const stored = await Promise.all((await caches.keys()).map((name) => caches.open(name)));
+  const requests = (await Promise.all(stored.map((cache) => cache.keys()))).flat();
+  return requests.map(({ url }) => new URL(url).pathname);
+}"""
+
+
+def test_the_offline_page_is_the_same_for_everybody(site, client):
+    page = client.get("/offline?lang=de")
+    assert "Keine Verbindung" in page.text
+    assert page.content == site.get("/offline?lang=de").content
+    assert not page.cookies
+
+
+def test_the_site_can_be_installed_and_stores_only_its_offline_page(open_browser, user):
+    page = open_browser(user, width=390)
+    page.goto("/search")
+    page.evaluate("navigator.serviceWorker.ready.then(() => {})")
+    page.goto("/search?q=anything")
+    assert_accessible(page)
+    devtools = page.context.new_cdp_session(page)
+    assert devtools.send("Page.getAppManifest")["errors"] == []
+    obstacles = devtools.send("Page.getInstallabilityErrors")["installabilityErrors"]
+    assert {obstacle["errorId"] for obstacle in obstacles} <= {"in-incognito"}
+    assert [path for path in page.evaluate(STORED) if "/static/" not in path] == ["/offline"]
+
+    page.context.route("**/*", lambda route: route.abort())
+    page.goto("/search")
+    expect(page.get_by_role("heading")).to_have_text("No connection")
+    expect(page.locator(".top")).to_have_css("display", "flex")
+    for path in ("/i/code", "/private/"):
+        with pytest.raises(Error, match="ERR_FAILED"):
+            page.context.new_page().goto(path)
