@@ -43,7 +43,8 @@ print(json.dumps([browser.cookies["peldano_session"].value, sessions]))
 _WAIT = """(selector) => new Promise((done) => {
   const id = setInterval(() => document.querySelector(selector) && done(clearInterval(id)), 500);
 })"""
-_SETTLED = "import('/static/markdown/render.js').then((renderer) => renderer.settled())"
+_SETTLED = """import(document.querySelector("link[href$='/render.js']").href)
+  .then((renderer) => renderer.settled())"""
 
 
 def measure(browser: Browser, address: str, session: int, cookie: str) -> tuple[float, float]:

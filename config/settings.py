@@ -2,7 +2,6 @@
 
 import json
 import os
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -206,17 +205,13 @@ if _storage.get("BACKEND") in (None, "django.core.files.storage.FileSystemStorag
     _storage["BACKEND"] = "apps.core.storage.DiskStorage"
 STORAGES = {
     "default": _storage,
-    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+    "staticfiles": {"BACKEND": "apps.core.static_files.VersionedStorage"},
 }
 FILE_UPLOAD_PERMISSIONS = 0o600
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 * 1024 * 1024
 STATIC_URL = "/static/"
 STATIC_ROOT = DATA_DIR / "static"
-STATICFILES_DIRS = [
-    ASSETS_DIR / "static",
-    ("fonts", str(files("fontpkg_fraunces") / "files")),
-    ("fonts", str(files("fontpkg_source_sans_3") / "files")),
-]
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
 
 # The site
 
@@ -257,6 +252,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "apps.ops.health.probes",
+    "apps.ops.compression.CompressWithoutSecrets",
     "django.middleware.security.SecurityMiddleware",
     "apps.core.middleware.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",

@@ -16,14 +16,12 @@ from typing import Any
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.staticfiles import finders
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import HttpResponseBase
 from django.urls import Resolver404, ResolverMatch, resolve
 from django.utils import translation
 from rest_framework.exceptions import AuthenticationFailed
-from servestatic import ServeStaticASGI
 
 from apps.accounts.authentication import BearerToken
 from apps.core import database, disk, loop
@@ -31,6 +29,7 @@ from apps.core.errors import AppError, RateLimited
 from apps.core.views import refusal
 from apps.ops import access, proxy
 from apps.ops.request_body import BodyGuard, Refused
+from apps.ops.static_server import StaticServer
 
 # Enough for the hundred requests that one token may have waiting on a model.
 _pages = ThreadPoolExecutor(128, thread_name_prefix="request")
@@ -147,12 +146,5 @@ async def _read_in_thread(parts: Iterator[bytes]) -> AsyncIterator[bytes]:
         yield part
 
 
-def build_application() -> ServeStaticASGI:
-    application = ServeStaticASGI(Handler(), max_age=0 if settings.DEBUG else 600)
-    for finder in reversed(list(finders.get_finders())):
-        for path, storage in reversed(list(finder.list([]))):
-            url = "/".join(filter(None, [getattr(storage, "prefix", None), path]))
-            application.add_file_to_dictionary(
-                settings.STATIC_URL + url.replace("\\", "/"), storage.path(path)
-            )
-    return application
+def build_application() -> StaticServer:
+    return StaticServer(Handler())

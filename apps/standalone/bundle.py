@@ -3,11 +3,11 @@
 import json
 import shutil
 from collections.abc import Iterator
-from importlib.resources import files
 from pathlib import Path
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.templatetags.static import static
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -30,6 +30,7 @@ SHARED_WITH_THE_SITE = (
     "site.css",
     "site.js",
     "logo.svg",
+    "vendor/lucide/LICENSE",  # the icons themselves are in the page
     "sessions/chat.css",
     "sessions/events.js",
     "sessions/writing.js",
@@ -42,9 +43,9 @@ FOLDERS = (
     "vendor/markdown-it",
     "vendor/stix-two-math",
     "vendor/temml",
-    "vendor/text-fonts",
+    "vendor/fraunces",
+    "vendor/source-sans-3",
 )
-FONT_PACKAGES = ("fontpkg_fraunces", "fontpkg_source_sans_3")
 
 
 def page(on_site: bool) -> str:
@@ -52,7 +53,7 @@ def page(on_site: bool) -> str:
     context = {
         "policy": POLICY,
         "on_site": on_site,
-        "assets": settings.STATIC_URL if on_site else "static/",
+        "assets": static("") if on_site else "static/",
         "interfaces": [_interface(lang, on_site) for lang in Language.values],
     }
     return render_to_string("standalone/index.html", context)
@@ -99,13 +100,9 @@ def _interface(lang: str, on_site: bool) -> str:
 
 
 def _assets() -> Iterator[tuple[str, Path]]:
-    static = settings.ASSETS_DIR / "static"
+    root = settings.ASSETS_DIR / "static"
     for name in SHARED_WITH_THE_SITE:
-        yield name, static / name
+        yield name, root / name
     for folder in FOLDERS:
-        paths = filter(Path.is_file, (static / folder).rglob("*"))
-        yield from ((path.relative_to(static).as_posix(), path) for path in paths)
-    for package in FONT_PACKAGES:
-        root = Path(str(files(package)))
-        yield f"fonts/{package.removeprefix('fontpkg_')}.LICENSE.txt", root / "LICENSE"
-        yield from ((f"fonts/{font.name}", font) for font in (root / "files").glob("*.ttf"))
+        paths = filter(Path.is_file, (root / folder).rglob("*"))
+        yield from ((path.relative_to(root).as_posix(), path) for path in paths)

@@ -14,4 +14,6 @@ def test_every_icon_in_a_template_exists():
         for name in re.findall(r"""(?:\{% icon |icon=)["']([\w-]+)""", path.read_text("utf-8"))
     }
     assert "plus" in names
-    assert all("<svg" in icon(name) for name in names)
+    vendored = {path.stem for path in TEMPLATES.parent.glob("static/vendor/lucide/*.svg")}
+    assert names - vendored == set(), "Add these icons: see static/vendor/README.md."
+    assert all(icon(name).startswith('<svg class="icon"') for name in names)

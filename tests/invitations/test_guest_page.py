@@ -186,7 +186,8 @@ def test_each_template_shows_everything_in_under_300_kb(client, make_event, temp
     link = f"/i/{event.households.create(name='Familia Ríos').code}"
     page = client.get(link)
     assert all(f'id="{section}"' in page.text for section in EVERYTHING["sections"])
-    assets = [Path(finders.find(path)) for path in re.findall(r'/static/([^")]+)', page.text)]
+    assets = [Path(finders.find(path)) for path in re.findall(r'/v-\w+/([^")]+)', page.text)]
+    assert assets
     assert len(page.content) + sum(asset.stat().st_size for asset in assets) < 300_000
     preview = client.get(f"{link}/preview.jpg").content
     assert Image.open(io.BytesIO(preview)).size == (1200, 630)

@@ -26,7 +26,7 @@ def test_a_new_installation_serves_its_pages_a_turn_and_a_job(tmp_path, vendors,
             sign_up(browser, link)
             for page in ("/", "/settings/models", "/admin/", "/api/docs"):
                 assert_whole(browser, page)
-            font = re.search(r"fonts/[^\"')]+", browser.get("/static/site.css").text)[0]
+            font = re.search(r"vendor/[^\"')]+", browser.get("/static/site.css").text)[0]
             assert browser.get(f"/static/{font}").status_code == 200
 
         learner = Learner(server.url, site.run("token", "ana").splitlines()[-1])

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 from django.template import engines
+from django.templatetags.static import static
 from playwright.sync_api import expect
 
 from tests.fixtures.browser import assert_accessible
@@ -16,10 +17,10 @@ CONTROLS = """
 {% include "speech/dictate_button.html" with into="answer" lang="de" %}
 {% include "speech/talk.html" with lang="de" %}
 """
-SET_UP = """async ([controls, text]) => {
+SET_UP = """async ([controls, text, assets]) => {
   document.querySelector("main").insertAdjacentHTML("beforeend", controls);
-  const { render } = await import("/static/markdown/render.js");
-  const { offerTalk } = await import("/static/speech/talk.js");
+  const { render } = await import(`${assets}markdown/render.js`);
+  const { offerTalk } = await import(`${assets}speech/talk.js`);
   const reply = document.getElementById("reply");
   await render(reply, text);
   const send = async (text) => (await render(reply, `You said [[de:${text}]]`), reply);
@@ -34,7 +35,8 @@ def open_with(open_browser, user, spanish):
         page = open_browser(user, width=390)
         page.add_init_script(path=Path(__file__).with_name("devices.js"))
         page.goto(f"/projects/{spanish.pk}/pronunciation")
-        page.evaluate(SET_UP, [engines["django"].from_string(CONTROLS).render(), reply])
+        controls = engines["django"].from_string(CONTROLS).render()
+        page.evaluate(SET_UP, [controls, reply, static("")])
         return page
 
     return open_

@@ -41,7 +41,6 @@ def test_third_party_files_come_with_their_licences(db, tmp_path):
     for script in scripts:
         assert script.with_name(script.name.replace("min.js", "LICENSE.txt")).stat().st_size
     assert all((folder / "LICENSE").exists() for folder in tmp_path.glob("static/vendor/*"))
-    assert len(list(tmp_path.glob("static/fonts/*.LICENSE.txt"))) == 2
 
 
 def test_exporting_again_updates_the_folder_but_never_overwrites_another_site(db, tmp_path):

@@ -1,28 +1,33 @@
 """Tags and filters that every template has without `{% load %}`."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import cache
 
 from django import template
+from django.conf import settings
 from django.urls import reverse
 from django.utils.formats import number_format
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
-from lucide.templatetags.lucide import lucide
 
-from apps.core import charts, markdown
+from apps.core import charts, markdown, preloads
 
 CENT = Decimal("0.01")
 
 register = template.Library()
 register.filter("markdown", markdown.element)
+register.filter("with_preloads", preloads.with_preloads)
 
 
 @cache
 def _icon(name: str, size: int) -> SafeString:
-    return mark_safe(lucide(name, size=size, aria_hidden="true", **{"class": "icon"}))
+    """A file of static/vendor/lucide, inline so that it takes the colour of its text."""
+    svg = (settings.ASSETS_DIR / f"static/vendor/lucide/{name}.svg").read_text(encoding="utf-8")
+    ours = f'<svg class="icon" aria-hidden="true" width="{size}" height="{size}" viewBox'
+    return mark_safe(re.sub("^.*?viewBox", ours, " ".join(svg.split())))
 
 
 @register.simple_tag

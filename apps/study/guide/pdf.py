@@ -2,14 +2,13 @@
 
 import json
 from collections.abc import Iterable
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
 from apps.study.guide.markup import as_html
 
 TEMPLATE = Path(__file__).with_name("guide.typ")
-_FONTS = ("fontpkg_fraunces", "fontpkg_source_sans_3")
+_FONTS = Path(__file__).with_name("typefaces")
 # Typst refuses deep recursion; anything nested further keeps its words and loses its shape.
 _MAX_DEPTH = 16
 _BLOCKS = {"body", "ul", "ol", "table", "thead", "tbody", "tr"}
@@ -29,7 +28,7 @@ def as_pdf(title: str, subtitle: str, lang: str, sections: Iterable[tuple[str, s
     }
     return typst.compile(  # type: ignore[misc]  # its stubs want the fonts as bytes too
         TEMPLATE.read_bytes(),
-        font_paths=[str(files(package) / "files") for package in _FONTS],
+        font_paths=[_FONTS],
         sys_inputs={"guide": json.dumps(data)},
     )
 
