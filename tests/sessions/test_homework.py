@@ -76,7 +76,7 @@ def test_one_photo_makes_a_project_with_its_exercises(
     learner, provider, run_jobs, stored_files, settings
 ):
     provider.answers(
-        {"topic": "Adding fractions", "exercises": ["$1/2+1/4$", " "]}, about="exercises"
+        {"topic": "Adding fractions", "exercises": ["$1/2+1/4$", "[?]"]}, about="exercises"
     )
     job = learner.http.post("/api/homework", files={"file": photo()}).json()["job_id"]
     run_jobs()

@@ -98,9 +98,14 @@ def _ask_model(run: Run, project: Project, pages: list[WorksheetPage]) -> dict[s
     action = action_of(run, _readers(run.user, bool(images)))
     call = Call("scan", system, [message], MAX_TOKENS)
     sheet = ask(action, call, Sheet, repair=True, cached=False).value
-    texts = [text.strip() for text in sheet.exercises if text.strip()]
+    texts = [text.strip() for text in sheet.exercises if _is_legible(text)]
     exercises.check_limits(texts)
-    return {"topic": sheet.topic, "exercises": texts}
+    return {"topic": sheet.topic if _is_legible(sheet.topic) else "", "exercises": texts}
+
+
+def _is_legible(text: str) -> bool:
+    """The model writes [?] for what it cannot read."""
+    return any(map(str.isalnum, text))
 
 
 def _readers(user: User, needs_eyes: bool) -> list[Route]:
