@@ -1,5 +1,6 @@
 """Bringing in a class from a list: a preview that changes nothing, then all of it or none."""
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -88,7 +89,8 @@ def _may_be(user: User, name: str) -> bool:
 
 
 def _invalid(row: Row) -> str:
-    if not any(map(str.isalpha, row.name)) or "@" in row.name:
+    has_controls = any(unicodedata.category(sign) == "Cc" for sign in row.name)
+    if has_controls or "@" in row.name or not any(map(str.isalpha, row.name)):
         return _("This row has no name.")
     try:
         User(username=row.username, display_name=row.name).clean_fields(exclude=["password"])

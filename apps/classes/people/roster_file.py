@@ -85,7 +85,8 @@ def _under_header(table: Table, start: int, columns: dict[str, int]) -> Iterator
         cells = {kind: row[at] for kind, at in columns.items() if at < len(row)}
         parts = " ".join(cells.get(kind, "") for kind in ("first", "last", "second_last"))
         username = cells.get("username", "")
-        yield Entry(line, _tidy(parts) or _tidy(cells.get("name", "")) or username, username)
+        name = " ".join(parts.split()) or _tidy(cells.get("name", "")) or username
+        yield Entry(line, name, username)
 
 
 def _without_header(table: Table) -> Iterator[Entry]:
