@@ -1,4 +1,4 @@
-# The scaled set-up on one machine. docs/scaling.md has the steps.
+# The scaled set-up on one machine. docs/reference/scaling.md has the steps.
 name: peldano
 
 x-peldano: &peldano

@@ -62,7 +62,7 @@ def test_an_embedded_installation_moves_to_postgresql_and_back(
     drills.completed(learner, upload.json()["job_id"])
     transcript, ledger = learner.transcript(), learner.ledger()
 
-    # The steps of docs/scaling.md.
+    # The steps of docs/reference/scaling.md.
     assert server.stop() == 0
     embedded.sql("UPDATE sqlite_sequence SET seq = 41 WHERE name = 'accounts_user'")  # deletions
     embedded.run("backup", tmp_path / "move.zip")

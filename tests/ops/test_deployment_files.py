@@ -13,7 +13,7 @@ from packaging.utils import canonicalize_name
 
 ROOT = Path(__file__).parents[2]
 COMPOSE = yaml.safe_load((ROOT / "docker-compose.yml").read_text())
-REFERENCE = ROOT / "docs/settings.md"
+REFERENCE = ROOT / "docs/reference/settings.md"
 PYPROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())
 PINS = [Requirement(line) for line in PYPROJECT["tool"]["uv"]["constraint-dependencies"]]
 SDKS = {"anthropic", "openai", "google-genai", "xllamacpp"}

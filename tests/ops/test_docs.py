@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 def test_the_api_example_runs(server, user, provider):
     provider.replies("Right.").replies("Yes, the same.").answers(verdict(), times=None)
-    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/api.md").read_text(), re.DOTALL)[1]
+    example = re.search(r"```python\n(.*?)```", (ROOT / "docs/reference/api.md").read_text(), re.DOTALL)[1]
     environment = {**os.environ, "PELDANO_URL": server, "PELDANO_TOKEN": issue_token(user)[1]}
     printed = subprocess.check_output([sys.executable, "-c", example], env=environment, text=True)
     assert printed == "Right.\nStep 2\nYes, the same.\nTurns left today: 498\n"

@@ -1,4 +1,4 @@
-"""The plugin from docs/add-a-provider.md, installed by its entry point, and the other forms."""
+"""The plugin from docs/internals/add-a-provider.md, by its entry point, and the other forms."""
 
 import json
 import re
@@ -17,7 +17,7 @@ from apps.providers.routes import routes_for
 from apps.providers.types import Finish, Message, Request, Result, Route, Usage
 from tests.support.asking import ask, failure_of
 
-GUIDE = Path(__file__).parents[2] / "docs" / "add-a-provider.md"
+GUIDE = Path(__file__).parents[2] / "docs/internals/add-a-provider.md"
 
 
 class Acme(BaseHTTPRequestHandler):
