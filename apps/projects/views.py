@@ -59,7 +59,8 @@ def subtopic(request: UserRequest, subtopic_id: int) -> HttpResponse:
     if not form.is_valid():
         raise AppError("invalid", _("A subtopic's title has 1 to 200 characters."))
     change_subtopic(row, form.cleaned_data["title"] or None, form.cleaned_data["position"])
-    return redirect(f"{project.get_absolute_url()}#subtopic-{row.pk}")
+    query = "" if form.cleaned_data["position"] is None else f"?moved={row.pk}"  # to move it on
+    return redirect(f"{project.get_absolute_url()}{query}#subtopic-{row.pk}")
 
 
 def questionnaire(request: UserRequest) -> HttpResponse:

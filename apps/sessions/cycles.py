@@ -1,5 +1,6 @@
 """Where a session stands: its subtopic, its cycle and its step. The caller saves the session."""
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -14,7 +15,6 @@ from apps.projects.syllabus import (
     key_of,
     listed,
     subtopic_named,
-    uncovered,
 )
 from apps.sessions.decision import Mode, Task
 from apps.sessions.models import Session
@@ -69,25 +69,33 @@ def name_placeholder(session: Session, transition: Transition) -> None:
 
 
 def complete_cycle(session: Session, transition: Transition) -> None:
-    """Studying the subtopic again starts from the first step."""
+    """Coming back to the subtopic starts with a task to do alone."""
     summary = {"subtopic": session.title, "summary": transition.summary}
     session.summaries = [*session.summaries, summary]
     session.offer_end = True
     Subtopic.objects.filter(pk=session.subtopic_id or 0).update(
-        covered_at=timezone.now(), step=Step.INPUT, unchecked_steps=[]
+        covered_at=timezone.now(), step=Step.REPEAT, unchecked_steps=[]
     )
 
 
 def begin_next_cycle(session: Session) -> bool:
     """Go on from a complete cycle, if the syllabus or the transition names a subtopic."""
     proposal = session.proposal or {}
-    subtopic = uncovered(session.project_id).first()
+    subtopic = next_uncovered(list(listed(session.project_id)), session.subtopic_id)
     if not subtopic and proposal.get("next_topic"):
         subtopic = in_syllabus(session.project, proposal["next_topic"])
     if subtopic:
         begin_cycle(session, subtopic)
         session.difficulty = proposal.get("difficulty_adjustment", "same")
     return subtopic is not None
+
+
+def next_uncovered(syllabus: Sequence[Subtopic], after_id: int | None) -> Subtopic | None:
+    """What was skipped on the way to this subtopic comes after all that follows it."""
+    ids = [row.pk for row in syllabus]
+    at = ids.index(after_id) if after_id in ids else -1
+    in_turn = [*syllabus[at + 1 :], *syllabus[: max(at, 0)]]
+    return next((row for row in in_turn if not row.covered_at), None)
 
 
 def in_syllabus(project: Project, title: str) -> Subtopic:
@@ -104,7 +112,7 @@ def upcoming(project: Project, last: Session | None) -> Subtopic:
     is_unfinished = last and not last.offer_end and last.turns.exists()
     if left and left.title and is_unfinished and (left.listed or not rows.exists()):
         return left
-    if first := uncovered(project.pk).first():
+    if first := next_uncovered(list(rows), left.pk if left and last and last.offer_end else None):
         return first
     if weak := rows.filter(needs_work=True).first():
         return weak

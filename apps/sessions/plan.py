@@ -9,6 +9,7 @@ from apps.generations.call import Call
 from apps.projects.models import Exercise, Subtopic
 from apps.sessions.check import Check
 from apps.sessions.context import Context
+from apps.sessions.cycles import next_uncovered
 from apps.sessions.decision import Decision
 from apps.sessions.models import Turn
 from apps.sessions.transition import Transition
@@ -50,5 +51,5 @@ class Plan:
 
     @property
     def next_in_syllabus(self) -> str:
-        rows = (row for row in self.context.syllabus if not row.covered_at)
-        return next((row.title for row in rows if row.pk != self.turn.subtopic_id), "")
+        row = next_uncovered(self.context.syllabus, self.turn.subtopic_id)
+        return row.title if row else ""

@@ -7,6 +7,7 @@ from typing import Any, cast
 from apps.projects import attempts
 from apps.projects.models import Attempt, Subtopic
 from apps.sessions import cycles
+from apps.sessions.decision import Move
 from apps.sessions.homework.exercises import sheet_of
 from apps.sessions.models import Session
 from apps.sessions.signals import cards_asked
@@ -19,6 +20,7 @@ class Recap:
     next: Subtopic  # unsaved if no row has its title yet
     helped: int  # how many more answers were right with help
     exercises_left: int
+    had_concern: bool
 
 
 def recap_of(session: Session) -> Recap:
@@ -29,7 +31,8 @@ def recap_of(session: Session) -> Recap:
     shown = [attempt for attempt in right if not attempt.aided]
     upcoming = cycles.upcoming(session.project, session)
     left = sum(not row.done for row in sheet_of(session.exercise)) if session.exercise else 0
-    return Recap(shown, _mistakes(session), upcoming, len(right) - len(shown), left)
+    had_concern = session.turns.filter(move=Move.CARE).exists()
+    return Recap(shown, _mistakes(session), upcoming, len(right) - len(shown), left, had_concern)
 
 
 def _mistakes(session: Session) -> list[dict[str, Any]]:

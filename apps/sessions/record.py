@@ -27,10 +27,11 @@ def record_answer(plan: Plan, session: Session) -> None:
     # What a learner in danger wrote does not belong in a record that a teacher may open.
     if subtopic is None or verdict.concern != Concern.NONE:
         return
-    if verdict.outcome != Outcome.NONE and session.mode != Mode.TALK:
+    is_talk = session.mode == Mode.TALK and plan.check.trusted
+    if is_talk or verdict.outcome != Outcome.NONE:
         _record_attempt(plan, session, subtopic, is_sure)
-    if is_sure and (verdict.outcome != Outcome.NONE or session.mode == Mode.TALK):
-        _note_mistakes(plan, session, subtopic)
+        if is_sure:
+            _note_mistakes(plan, session, subtopic)
 
 
 def _credited(plan: Plan, session: Session) -> Subtopic | None:
@@ -49,6 +50,7 @@ def _record_attempt(plan: Plan, session: Session, subtopic: Subtopic, is_sure: b
     quote = "" if message.picture else quote_in(message.content, verdict.evidence)
     # A pass that rests on words which the learner never wrote proves nothing.
     is_checked = is_sure and (verdict.outcome != Outcome.RIGHT or quote is not None)
+    is_checked &= session.mode != Mode.TALK  # a conversation is practice, and sets no task
     attempt = Attempt(
         subtopic=subtopic,
         origin=Attempt.Origin.LESSON,

@@ -38,6 +38,7 @@ def home(request: UserRequest) -> HttpResponse:
         "projects": page,
         "tallies": _tallies(list(page)),
         "latest": _open(Session.objects.of(request.user)).first(),
+        "upcoming": _after_last_lesson(request),
         "has_model": _has_model(request),
         "has_profile": bool(profile_of(request.user).answers),
     }
@@ -85,6 +86,14 @@ def _open(sessions: QuerySet[Session]) -> QuerySet[Session]:
     return (
         sessions.filter(ended_at=None).select_related("project", "subtopic").order_by("-updated_at")
     )
+
+
+def _after_last_lesson(request: UserRequest) -> Subtopic | None:
+    """Where to go on, if the last thing that the learner did was to end a lesson."""
+    last = Session.objects.of(request.user).filter(imported=False).order_by("updated_at").last()
+    if last and last.ended_at and last.mode == Mode.LESSON:
+        return cycles.upcoming(last.project, last)
+    return None
 
 
 def _project_on(request: UserRequest, topic: str) -> Project:

@@ -233,8 +233,6 @@ if (composer) {
   carryOn();
 }
 showLinkedMessage();
-// Formulas, figures and fonts make the page longer when they arrive.
-const shownAt = scrollY;
 await settled();
-if (scrollY >= shownAt) showLinkedMessage();
+if (location.hash) showLinkedMessage();
 if (byId("earlier")) loadEarlierOnScroll(byId("earlier"), transcript, lesson.changes);

@@ -1,15 +1,29 @@
 // A page that follows a growing reply.
 
+// It follows until the learner scrolls up to read, and again once they are back at the end.
+let following = false;
+let lastY = 0;
+const page = document.documentElement;
+
 export function scrollToEnd() {
-  scrollTo(0, document.documentElement.scrollHeight);
+  following = true;
+  scrollTo(0, page.scrollHeight);
+  lastY = scrollY;
 }
 
-// Stay at the end through a change, unless the learner has scrolled up to read.
 export function keepingUp(change) {
-  const atEnd = document.documentElement.scrollHeight - innerHeight - scrollY < 80;
   change();
-  if (atEnd) scrollToEnd();
+  if (following) scrollToEnd();
 }
+
+addEventListener("scroll", () => {
+  if (page.scrollHeight - innerHeight - scrollY < 40) following = true;
+  else if (scrollY < lastY) following = false;
+  lastY = scrollY;
+});
+// Pictures, figures and fonts change the page's height later than the text does.
+const lesson = document.querySelector(".conversation");
+if (lesson) new ResizeObserver(() => following && lesson.offsetParent && scrollToEnd()).observe(lesson);
 
 export function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });

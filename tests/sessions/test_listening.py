@@ -264,4 +264,19 @@ def test_a_conversation_keeps_mistakes_and_proves_nothing(learner, provider, pro
     assert "recast" in provider.requests[-1].system and "step 1" not in note_in(
         provider.requests[-1]
     )
-    assert Card.objects.get().back == "mit dem Hund" and not Attempt.objects.exists()
+    assert (
+        Card.objects.get().back == "mit dem Hund" and Attempt.objects.get().outcome == "unchecked"
+    )
+
+
+def test_what_was_skipped_is_not_served_next_and_home_resumes(learner, provider, rows, site):
+    learner.press("switch", subtopic_id=rows[1].pk)
+    provider.answers(verdict(), times=None).answers(
+        transition(), about="cycle_complete", times=None
+    )
+    learner.press("skip")
+    learner.send("One")
+    assert learner.send("Two")["session"]["subtopic"] == "Recursion trees"
+    assert place(learner.press("switch", subtopic_id=rows[1].pk)) == ("switch", "Sorting", 6)
+    learner.post("end")
+    assert "Step 6 of 7" in site.get("/").text

@@ -49,7 +49,7 @@ def remember_place(apps, session):
         rows.filter(pk=session.subtopic_id).update(**place)
     for turn in session.turns.filter(transition__completed=True):
         if session.offer_end or turn.subtopic_id != session.subtopic_id:
-            rows.filter(pk=turn.subtopic_id).update(step=1, unchecked_steps=[])
+            rows.filter(pk=turn.subtopic_id).update(step=6, unchecked_steps=[])
         rows.filter(pk=turn.subtopic_id, covered_at=None).update(covered_at=turn.created_at)
 
 

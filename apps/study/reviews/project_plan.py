@@ -95,7 +95,13 @@ def _summary(minutes: int | None, needed: int | None, fits: bool) -> str:
     if not minutes:
         return _("To be ready in time, you need about %(needed)s a day.") % values
     if fits:
-        return _("It fits: you need about %(needed)s a day, and you have %(minutes)s.") % values
+        return (
+            _(
+                "It fits: about %(needed)s a day would do. "
+                "The plan uses your %(minutes)s to be ready early."
+            )
+            % values
+        )
     sentence = _(
         "This does not fit into %(minutes)s a day: it needs about %(needed)s. "
         "Study longer, move the date or leave something out."
