@@ -49,14 +49,14 @@ class DueForm(forms.Form):
 
 class AssignForm(DueForm):
     project = forms.ModelChoiceField(Project.objects.none(), label=_("Project"), empty_label=None)
-    classes = forms.ModelMultipleChoiceField(
-        SchoolClass.objects.none(), label=_("Classes"), widget=forms.CheckboxSelectMultiple
+    classes = forms.TypedMultipleChoiceField(
+        label=_("Classes"), coerce=int, widget=forms.CheckboxSelectMultiple
     )
     field_order = ["project", "classes", "due_on"]
 
     def offer(self, projects: QuerySet[Project], classes: QuerySet[SchoolClass]) -> None:
         self.fields["project"].queryset = projects  # type: ignore[attr-defined]
-        self.fields["classes"].queryset = classes  # type: ignore[attr-defined]
+        self.fields["classes"].choices = classes.values_list("pk", "name")  # type: ignore[attr-defined]
 
 
 class NoteForm(forms.Form):

@@ -158,3 +158,13 @@ def test_accounts_can_be_deleted_with_their_assigned_work(teacher, pupils, copy_
     make_user("head", is_owner=True)
     delete_account(teacher, PASSWORD)
     assert Work.objects.count() == Project.objects.count() == 4
+
+
+def test_the_page_assigns_to_several_classes_or_to_none(teacher, school_class, unit):
+    other, site = members.create_class(teacher, "4A"), site_as(teacher)
+    assert site.get(f"/assignments/new?class={other.pk}").text.count(" checked") == 1
+    form = {"project": unit.pk, "classes": [school_class.pk, other.pk], "due_on": ""}
+    assert site.post("/assignments/new", form).status_code == 302
+    school_class.assignments.all().delete()
+    assert "4A has this project already" in site.post("/assignments/new", form).text
+    assert not school_class.assignments.exists()

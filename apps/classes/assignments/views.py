@@ -19,14 +19,15 @@ def taught(request: UserRequest, assignment_id: int) -> Assignment:
 def new(request: UserRequest) -> HttpResponse:
     projects = lifecycle.assignable_by(request.user).order_by("-pk")
     classes = access.classes_taught_by(request.user).order_by("name")
-    chosen = request.GET.getlist("class") or (list(classes) if len(classes) == 1 else [])
+    chosen = request.GET.getlist("class") or ([classes[0].pk] if len(classes) == 1 else [])
     initial = {"project": request.GET.get("project"), "classes": chosen}
     form = forms.AssignForm(request.POST or None, initial=initial)
     form.offer(projects, classes)
     if form.is_valid():
         source, due_on = form.cleaned_data["project"], form.cleaned_data["due_on"]
         with errors_on(form), transaction.atomic():
-            made = [lifecycle.assign(each, source, due_on) for each in form.cleaned_data["classes"]]
+            ticked = classes.filter(pk__in=form.cleaned_data["classes"])
+            made = [lifecycle.assign(each, source, due_on) for each in ticked]
             messages.success(request, _("Assigned. Pupils find it on their home page."))
             return redirect(made[0] if len(made) == 1 else "classes:index")
     context = {"form": form, "has_projects": projects.exists(), "has_classes": bool(classes)}

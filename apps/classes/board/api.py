@@ -53,7 +53,7 @@ class Practice(ApiView):
 
 class WorkView(AssignmentView):
     def work(self) -> Work:
-        return get_object_or_404(works_in(self.taught()), pupil=self.kwargs["user_id"])
+        return get_object_or_404(works_in(self.taught()), pupil__id=self.kwargs["user_id"])
 
 
 class PupilWork(WorkView):

@@ -24,7 +24,7 @@ MESSAGES_PER_PAGE = 200
 
 def _work(request: UserRequest, assignment_id: int, user_id: int) -> Work:
     works = access.works_taught_by(request.user).select_related("assignment__school_class", "pupil")
-    return get_object_or_404(works, assignment=assignment_id, pupil=user_id)
+    return get_object_or_404(works, assignment__id=assignment_id, pupil__id=user_id)
 
 
 def work(request: UserRequest, assignment_id: int, user_id: int) -> HttpResponse:

@@ -75,7 +75,7 @@ class Members(ClassView):
 class Member(ClassView):
     @extend_schema(parameters=[OpenApiParameter("replace_link", bool)], responses={204: None})
     def delete(self, request: Request, class_id: int, user_id: int) -> Response:
-        membership = get_object_or_404(members.members_of(self.managed()), user=user_id)
+        membership = get_object_or_404(members.members_of(self.managed()), user__id=user_id)
         replace_link = request.query_params.get("replace_link", "").lower() in ("1", "true")
         members.remove_member(self.user, membership, replace_link)
         return Response(status=204)
@@ -85,13 +85,13 @@ class OwnMembership(ApiView):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, class_id: int) -> Response:
         """Accept a class that you were added to: its teachers may then replace your password."""
-        membership = get_object_or_404(self.user.memberships, school_class=class_id)
+        membership = get_object_or_404(self.user.memberships, school_class__id=class_id)
         members.accept(self.user, membership.school_class)
         return Response(status=204)
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, class_id: int) -> Response:
-        members.end(get_object_or_404(self.user.memberships, school_class=class_id))
+        members.end(get_object_or_404(self.user.memberships, school_class__id=class_id))
         return Response(status=204)
 
 

@@ -92,7 +92,7 @@ def link(request: UserRequest, class_id: int) -> HttpResponse:
 
 def remove(request: UserRequest, class_id: int, user_id: int) -> HttpResponse:
     school_class = managed(request, class_id)
-    membership = get_object_or_404(members.members_of(school_class), user=user_id)
+    membership = get_object_or_404(members.members_of(school_class), user__id=user_id)
     if request.method != "POST":
         context = {"membership": membership, "invite": members.open_link(school_class)}
         return render(request, "classes/remove.html", context)
@@ -103,7 +103,7 @@ def remove(request: UserRequest, class_id: int, user_id: int) -> HttpResponse:
 
 @require_POST
 def own_membership(request: UserRequest, class_id: int) -> HttpResponse:
-    membership: Membership = get_object_or_404(request.user.memberships, school_class=class_id)
+    membership: Membership = get_object_or_404(request.user.memberships, school_class__id=class_id)
     if "leave" in request.POST:
         members.end(membership)
         messages.success(request, _("You have left the class. Your work stays yours."))
