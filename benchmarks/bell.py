@@ -28,10 +28,13 @@ HEADER = (
     "|---|---|---|---|---|---|---|---|"
 )
 # One real hash, shared: each sign-in still has to compute it.
-GIVE_PASSWORDS = f"""
+ADD_PUPILS = f"""
 from django.contrib.auth.hashers import make_password
+from apps.accounts.joining import add_user
 from apps.accounts.models import User
-User.objects.update(password=make_password({PASSWORD!r}))
+for number in range({{count}}):
+    add_user('pupil' + str(number), 'School')
+User.objects.filter(username__startswith='pupil').update(password=make_password({PASSWORD!r}))
 """
 
 
@@ -52,9 +55,10 @@ def main() -> None:
             site.environment["DATABASE_URL"] = stack.enter_context(
                 postgres.Postgres()
             ).new_database()
-        learners = max(options.sign_ins, 3 * turns)
-        server = stack.enter_context(contenders.peldano("Peldaño", site, upstream, learners))
-        site.python(GIVE_PASSWORDS)
+        learners = 3 * turns
+        started = contenders.peldano("", site, upstream, contenders.QUESTION, ["button"], learners)
+        [server] = stack.enter_context(started)
+        site.python(ADD_PUPILS.format(count=options.sign_ins))
         url, process = site.processes[-1].url, psutil.Process(server.pid)
         asyncio.run(open_streams(server.asks(5)))  # warm up
 
@@ -86,7 +90,7 @@ async def _turn(ask: Ask, delay: float) -> Timing:
 async def _sign_in(client: aiohttp.ClientSession, number: int, delay: float) -> float | None:
     """How long it took, if it succeeded."""
     await asyncio.sleep(delay)
-    form = {"username": f"learner{number}", "password": PASSWORD, "csrfmiddlewaretoken": CSRF}
+    form = {"username": f"pupil{number}", "password": PASSWORD, "csrfmiddlewaretoken": CSRF}
     began, cookie = time.perf_counter(), {"Cookie": f"csrftoken={CSRF}"}
     async with client.post("/login", data=form, headers=cookie, allow_redirects=False) as response:
         return time.perf_counter() - began if response.status == 302 else None

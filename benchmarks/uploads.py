@@ -27,9 +27,8 @@ PAGES, BYTES = 300, 20 * 2**20
 STREAMS, ROUNDS = 10, 30  # turns at a time, and the most rounds of them
 
 
-def upload(url, token, book):
+def upload(url, headers, book):
     """Returns once the book has been read."""
-    headers = {"Authorization": f"Bearer {token}"}
     with httpx.Client(base_url=url, headers=headers, timeout=600, trust_env=False) as api:
         project = api.get("/api/projects").json()["results"][0]["id"]
         sent = api.post(f"/api/projects/{project}/materials", files={"file": ("Book.pdf", book)})
@@ -61,7 +60,7 @@ def measure(site, server, pupils, distinct):
     with ThreadPoolExecutor(pupils) as pool:
         uploads = [
             pool.submit(
-                upload, ask.url.partition("/api/")[0], ask.token, book + b"\n" * n * distinct
+                upload, ask.url.partition("/api/")[0], ask.headers, book + b"\n" * n * distinct
             )
             for n, ask in enumerate(server.asks(pupils))
         ]
@@ -87,7 +86,9 @@ def main():
         address = source.start().says(r"http\S+/v1")[0]
         site = Installation(Path(folder, "site"))
         learners = options.pupils + STREAMS * (ROUNDS + 3)
-        with contenders.peldano("Peldaño", site, address, learners) as server:
+        with contenders.peldano("", site, address, contenders.QUESTION, ["button"], learners) as [
+            server
+        ]:
             measure(site, server, options.pupils, options.distinct)
 
 

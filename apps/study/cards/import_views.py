@@ -33,7 +33,7 @@ def upload_file(request: UserRequest, project_id: int) -> HttpResponse:
 
 
 def detail(request: UserRequest, project_id: int, pk: int) -> HttpResponse:
-    upload = get_object_or_404(CardImport.objects.of(request.user), project=project_id, pk=pk)
+    upload = get_object_or_404(CardImport.objects.of(request.user), project__id=project_id, pk=pk)
     context: dict[str, Any] = {"project": upload.project, "upload": upload, "job": upload.job}
     if upload.job:
         context["report"] = upload.job.result if upload.job.status == Status.COMPLETED else None
