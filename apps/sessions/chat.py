@@ -104,7 +104,7 @@ def transcript_of(session: Session, **window: int) -> tuple[list[Message], bool]
 
 def _state(request: UserRequest, session_id: int) -> dict[str, Any]:
     # The turn first: if it ends before the rest is read, the page follows it and so catches up.
-    last = Turn.objects.filter(session=session_id).last() if session_id < 2**63 else None
+    last = Turn.objects.filter(session__id=session_id).last()
     session, window = _session(request, session_id), forms.WindowForm(request.GET)
     transcript, has_earlier = transcript_of(session, **window.filters())
     try:

@@ -216,7 +216,7 @@ def test_a_learner_manages_their_own_key_in_the_page(open_browser, user, superus
     card.get_by_text("Gemini", exact=True).click()
     assert card.get_by_text("Your organization").is_visible()
     card.get_by_label("Model").fill("gemini-next")
-    card.get_by_role("button", name="Save", exact=True).click()
+    card.get_by_role("button", name="Save without testing").click()
     card.get_by_text("On a key that is not your own").wait_for()
     card.get_by_label("API key").fill(KEY)
     card.get_by_role("button", name="Save and test").click()

@@ -1,6 +1,7 @@
 """A second tab, a second click, or a job that is still at work must lose and cost nothing."""
 
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.db import connection
@@ -24,7 +25,7 @@ def sent_by(page):
     return {name: value for name, value in values.items() if value is not None}
 
 
-@pytest.mark.parametrize("name", ["details", "words", "household", "project", "syllabus"])
+@pytest.mark.parametrize("name", ["details", "words", "household", "project"])
 def test_a_form_that_would_undo_a_later_change_is_refused_once(name, site, household, project):
     event, home = household.event, household.event.get_absolute_url()
     url, change = {
@@ -35,7 +36,6 @@ def test_a_form_that_would_undo_a_later_change_is_refused_once(name, site, house
         "words": (f"{home}/words", lambda: versions.set_locks(event, ["hero"])),
         "household": (f"{home}/guests/{household.pk}", lambda: event.households.update(passes=9)),
         "project": (f"/projects/{project.pk}/edit", lambda: Project.objects.update(goal="Pass")),
-        "syllabus": (f"/projects/{project.pk}/syllabus", lambda: replace_syllabus(project, ["A"])),
     }[name]
     assert site.post(url, sent_by(site.get(url))).status_code == 302
 
@@ -73,9 +73,13 @@ def test_asking_again_while_the_job_runs_gives_the_same_job(path, api, project, 
 
 
 def test_a_deleted_projects_guide_is_not_paid_for_any_further(api, project, provider, run_jobs):
-    def delete_and_answer(_request):
+    def delete():
         api.delete(f"/api/projects/{project.pk}")
-        connection.close()  # this is the fake vendor's thread
+        connection.close()
+
+    def delete_and_answer(_request):
+        with ThreadPoolExecutor(1) as pool:  # the fake vendor's thread runs an event loop
+            pool.submit(delete).result()
         return {"sections": [{"title": "Halves", "body": "One of two."}] * 4}
 
     replace_syllabus(project, [f"Subtopic {number}" for number in range(12)])

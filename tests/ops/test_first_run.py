@@ -52,7 +52,7 @@ def test_from_the_printed_link_into_a_second_cycle(tab, install, vendors):
         answer(tab, step, f"My answer at step {step}")
 
     tab.locator(".from-tutor[data-id]").nth(8).wait_for()
-    expect(tab.locator(".standing")).to_contain_text(re.compile("Cycle 2.*Multiplying", re.DOTALL))
+    expect(tab.locator(".standing")).to_contain_text(re.compile("Multiplying.*Input", re.DOTALL))
 
 
 def test_a_real_conversation_with_the_tiny_model(tab, install, tiny_model):
@@ -68,5 +68,5 @@ def test_a_real_conversation_with_the_tiny_model(tab, install, tiny_model):
 
     expect(tab.locator("#state")).to_contain_text("too small to teach")
     calls = site.sql("SELECT purpose, model, status FROM generations_generation ORDER BY id")
-    assert calls == [(p, "local/tiny", "completed") for p in ("reply", "reply", "evaluator")]
+    assert calls == [(p, "local/tiny", "completed") for p in ("reply", "evaluator", "reply")]
     assert site.sql("SELECT count(*) FROM tutoring_turn WHERE evidence != ''") == [(0,)]

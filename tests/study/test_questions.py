@@ -105,5 +105,5 @@ def test_deleting_a_user_takes_their_studies_along(user, open_test, make_card, r
     from apps.study.personal import personal_data
 
     review(make_card().pk, "3/4")
-    assert len(dict(personal_data(user))["study/reviews.json"]) == 1
+    assert len(list(dict(personal_data(user))["study/reviews.json"])) == 1
     assert user.delete()[1]["study.PracticeAnswer"] == 4
