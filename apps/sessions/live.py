@@ -25,14 +25,14 @@ from apps.sessions.models import Session, Turn
 
 logger = logging.getLogger(__name__)
 LEASE = timedelta(seconds=30)
-PULSE_SECONDS = 0.25
+POLL_SECONDS = 0.25
 HEARTBEAT_SECONDS = 5.0
 STOP_SECONDS = 3.0
 
 turns: dict[int, "Live"] = {}
-_pulse: asyncio.Task[None] | None = None
+_heartbeat_task: asyncio.Task[None] | None = None
 # Not the database threads: behind a long queue of new turns, a lease would run out and be refunded.
-_pulse_thread = ThreadPoolExecutor(1, thread_name_prefix="pulse")
+_heartbeat_thread = ThreadPoolExecutor(1, thread_name_prefix="heartbeat")
 
 
 class Live:
@@ -74,9 +74,9 @@ class Live:
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        global _pulse
-        if _pulse is None or _pulse.done():
-            _pulse = asyncio.create_task(_heartbeat_loop())
+        global _heartbeat_task
+        if _heartbeat_task is None or _heartbeat_task.done():
+            _heartbeat_task = asyncio.create_task(_heartbeat_loop())
         try:
             yield
         finally:
@@ -106,11 +106,11 @@ def stop(session: Session) -> None:
 
 async def _heartbeat_loop() -> None:
     last_beat = time.monotonic()
-    await asyncio.sleep(PULSE_SECONDS)
+    await asyncio.sleep(POLL_SECONDS)
     while turns:
         beat = time.monotonic() - last_beat >= HEARTBEAT_SECONDS
         try:
-            stopped = await database.run_on(_pulse_thread, partial(_exchange, beat))
+            stopped = await database.run_on(_heartbeat_thread, partial(_sync_with_database, beat))
         except Error as error:
             logger.warning("The database does not answer (%s).", type(error).__name__)
             stopped = []
@@ -120,10 +120,10 @@ async def _heartbeat_loop() -> None:
             if beat:
                 live.wake()  # a follower that wakes to no news sends a heartbeat
         last_beat = time.monotonic() if beat else last_beat
-        await asyncio.sleep(PULSE_SECONDS)
+        await asyncio.sleep(POLL_SECONDS)
 
 
-def _exchange(renew: bool) -> list[int]:
+def _sync_with_database(renew: bool) -> list[int]:
     mine = Turn.objects.filter(status=Turn.Status.RUNNING, holder=this_process())
     if renew:
         mine.filter(pk__in=list(turns)).update(lease_until=timezone.now() + LEASE)

@@ -103,7 +103,7 @@ async def _from_database(turn_id: int, sent: int) -> AsyncIterator[News]:
             last_news, known = time.monotonic(), verdict
         if body:
             return
-        await asyncio.sleep(live.PULSE_SECONDS / 2)
+        await asyncio.sleep(live.POLL_SECONDS / 2)
 
 
 def _read_turn(turn_id: int) -> tuple[dict[str, Any] | None, str, dict[str, Any] | None]:
