@@ -160,6 +160,7 @@ class Exercise(models.Model):
     sheet = models.PositiveIntegerField(default=1)  # those added together share a number
     text = models.TextField(_("exercise"), max_length=2000)
     done = models.BooleanField(default=False)
+    helped = models.BooleanField(default=False)  # the tutor has given a hint or a twin on it
 
     class Meta:
         ordering = ["sheet", "id"]

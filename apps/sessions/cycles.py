@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
+from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from apps.core.choices import Step
 from apps.core.errors import AppError
-from apps.projects.models import Project, Subtopic
+from apps.projects.models import Exercise, Project, Subtopic
 from apps.projects.syllabus import (
     add_subtopic,
     change_subtopic,
@@ -17,7 +18,7 @@ from apps.projects.syllabus import (
     subtopic_named,
 )
 from apps.sessions.decision import Mode, Task
-from apps.sessions.models import Session
+from apps.sessions.models import Message, Session
 from apps.sessions.transition import Transition
 
 
@@ -36,6 +37,12 @@ def begin_cycle(session: Session, subtopic: Subtopic, asked_for: bool = False) -
     take_up(session, subtopic)
 
 
+def take_up_exercise(session: Session, exercise: Exercise | None) -> None:
+    """Help on an exercise counts for good, even if it was left for later."""
+    session.exercise, session.cycle_step, session.offer_end = exercise, Step.ATTEMPT, not exercise
+    set_task(session, Task(hints=int(bool(exercise and exercise.helped))))
+
+
 def set_task(session: Session, task: Task, is_new: bool = True) -> None:
     session.task = asdict(task)
     if is_new:
@@ -43,9 +50,9 @@ def set_task(session: Session, task: Task, is_new: bool = True) -> None:
 
 
 def move_to(session: Session, step: Step, unchecked: bool) -> None:
-    """With `unchecked`, the present step is passed with no verdict."""
-    left = session.cycle_step
-    marked = {*session.unchecked_steps, left} if unchecked else set(session.unchecked_steps)
+    """With `unchecked`, this step, and any that a challenge leapt, pass with no verdict."""
+    passed = range(session.open_task.return_step or session.cycle_step, session.cycle_step + 1)
+    marked = {*session.unchecked_steps, *(passed if unchecked else ())}
     session.cycle_step = step
     session.unchecked_steps = sorted(number for number in marked if number < step)
     if step != Step.INTEGRATE:
@@ -53,9 +60,9 @@ def move_to(session: Session, step: Step, unchecked: bool) -> None:
 
 
 def remember_step(session: Session) -> None:
-    """A challenge's step is not earned yet, so the next session would resume before it."""
+    """A challenge's step is not earned yet, and a lesson on one mistake has steps of its own."""
     subtopic = session.subtopic
-    if subtopic and session.mode == Mode.LESSON and not session.offer_end:
+    if subtopic and session.mode == Mode.LESSON and not (session.offer_end or session.focus):
         place = (session.open_task.return_step or session.cycle_step, session.unchecked_steps)
         if place != (subtopic.step, subtopic.unchecked_steps):
             subtopic.step, subtopic.unchecked_steps = place
@@ -105,11 +112,15 @@ def in_syllabus(project: Project, title: str) -> Subtopic:
     return subtopic_named(project, title)
 
 
-def upcoming(project: Project, last: Session | None) -> Subtopic:
+def upcoming(project: Project) -> Subtopic:
     """What the project's next lesson is about. It is unsaved if no row has its title yet."""
-    left = last.subtopic if last and last.mode == Mode.LESSON and not last.focus else None
-    rows = listed(project.pk)
-    is_unfinished = last and not last.offer_end and last.turns.exists()
+    lessons = project.sessions.filter(mode=Mode.LESSON, focus__isnull=True).select_related(
+        "subtopic"
+    )
+    begun = Exists(Message.objects.filter(session=OuterRef("pk")))
+    last = lessons.filter(begun).order_by("updated_at", "pk").last()
+    left, rows = last.subtopic if last else None, listed(project.pk)
+    is_unfinished = last and not last.offer_end
     if left and left.title and is_unfinished and (left.listed or not rows.exists()):
         return left
     if first := next_uncovered(list(rows), left.pk if left and last and last.offer_end else None):

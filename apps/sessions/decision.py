@@ -80,7 +80,7 @@ def decide(
     if verdict.wish == Wish.SKIP:
         return_step = task.return_step or (step if step < Step.REPEAT else 0)
         return Decision(Move.CHALLENGE, max(step, Step.REPEAT), Task(return_step=return_step))
-    if verdict.wish == Wish.SHOW or task.misses >= MISSES_BEFORE_SHOWING:
+    if verdict.wish == Wish.SHOW or (_is_miss(verdict) and task.misses >= MISSES_BEFORE_SHOWING):
         # In homework a twin is worked, and the learner's own exercise stays open.
         twin = replace(task, hints=task.hints + 1, misses=0)
         fresh = Task(return_step=task.return_step)
@@ -110,8 +110,8 @@ def _earned(verdict: Verdict, step: Step, task: Task, threshold: float, mode: st
         leap = min(suggested, Step.REPEAT) if right and unaided else step
         return Decision(Move.NEXT, max(step.following, leap), Task(), passed=True)
     # Solved with help, a task can show no more, so the hint comes with a fresh one.
-    fresh = right and not unaided
-    return Decision(Move.HINT, min(step, suggested), Task() if fresh else _hinted(task))
+    after = Task(return_step=task.return_step) if right and not unaided else _hinted(task)
+    return Decision(Move.HINT, step if after.return_step else min(step, suggested), after)
 
 
 def _in_homework(passed: bool, right: bool, step: Step, suggested: Step, task: Task) -> Decision:

@@ -14,7 +14,7 @@ from apps.projects import attempts
 from apps.projects.models import Attempt, ChatBriefing, Project, Subtopic
 from apps.projects.notes import forget_notes
 from apps.projects.profile import first_method, profile_of
-from apps.projects.syllabus import subtopic_named
+from apps.projects.syllabus import key_of, subtopic_named
 from apps.sessions import cycles, live
 from apps.sessions.decision import Mode, Task
 from apps.sessions.homework.exercises import first_to_do
@@ -40,12 +40,11 @@ def start_session(
     if conversation_id is not None:
         briefings = ChatBriefing.objects.of(project.owner)
         briefing = get_object_or_404(briefings, conversation_id=conversation_id)
-    last = last_session(project)
     session = Session(
         owner=project.owner,
         project=project,
         mode=mode,
-        method=method or briefing.recommended_method or _usual_method(project, last),
+        method=method or briefing.recommended_method or _usual_method(project),
         lang=lang or project.lang,
         conversation_id=conversation_id,
     )
@@ -58,10 +57,10 @@ def start_session(
     elif briefing.focus:
         subtopic = cycles.in_syllabus(project, briefing.focus)
     else:
-        subtopic = _saved(cycles.upcoming(project, last))
+        subtopic = _saved(cycles.upcoming(project))
     cycles.take_up(session, subtopic)
     if mode == Mode.HOMEWORK:
-        session.exercise, session.cycle_step = first_to_do(project), Step.ATTEMPT
+        cycles.take_up_exercise(session, first_to_do(project))
     elif focus:  # with no answer, there is no error to find
         session.focus, session.unchecked_steps = focus, []
         session.cycle_step = Step.ERROR if focus.get("answer") else Step.INPUT
@@ -87,13 +86,9 @@ def study(subtopic: Subtopic, known: bool = False) -> Session:
     return session
 
 
-def last_session(project: Project) -> Session | None:
-    return project.sessions.select_related("subtopic").order_by("updated_at", "pk").last()
-
-
-def _usual_method(project: Project, last: Session | None) -> str:
+def _usual_method(project: Project) -> str:
     """The project's last one, unless the questionnaire was answered since."""
-    profile = profile_of(project.owner)
+    profile, last = profile_of(project.owner), project.sessions.order_by("updated_at", "pk").last()
     if last and not (profile.answered_at and profile.answered_at > last.updated_at):
         return last.method
     return first_method(profile)
@@ -101,9 +96,10 @@ def _usual_method(project: Project, last: Session | None) -> str:
 
 def _saved(subtopic: Subtopic) -> Subtopic:
     """One titled like the topic stays out of the syllabus, since the opening may draft one."""
-    if subtopic.pk:
+    stands_in = subtopic.key == key_of(subtopic.project.topic) and not subtopic.listed
+    if subtopic.pk and not stands_in:
         return subtopic
-    if not subtopic.provisional:
+    if not subtopic.pk and not subtopic.provisional:
         return cycles.in_syllabus(subtopic.project, subtopic.title)
     placeholder = subtopic_named(subtopic.project, subtopic.title)
     placeholder.provisional = True

@@ -69,6 +69,11 @@ def store_outcome(plan: Plan, outcome: Outcome) -> Turn | None:
             record_answer(plan, session)
         if plan.reply and applies:
             _apply(plan, plan.reply, session)
+        elif outcome.text.strip() and turn.move in (Move.HINT, Move.SHOW):  # half of it is help too
+            task = session.open_task
+            cycles.set_task(session, replace(task, hints=task.hints + 1), is_new=False)
+        if session.exercise and session.open_task.hints and not session.exercise.helped:
+            Exercise.objects.filter(pk=session.exercise.pk).update(helped=True)
         session.history_from, session.updated_at = plan.context.history_from, timezone.now()
         changed = [name for name, value in _values(session).items() if value != before[name]]
         session.save(update_fields=changed)
@@ -144,17 +149,18 @@ def _apply(plan: Plan, reply: Reply, session: Session) -> None:
     is_new = task.id == 0 and not task.hints
     if decision and reply.evaluation:
         cycles.move_to(session, decision.step, unchecked=reply.evaluation["fallback_used"])
-        if session.mode == Mode.HOMEWORK:
-            _apply_to_homework(reply, session, decision.solved)
     sets_task = not reply.completes and turn.move not in (Move.CARE, Move.CLOSE)
     if not task.id and sets_task and turn.assistant_message and session.mode != Mode.TALK:
         task = replace(task, id=turn.assistant_message.pk)
     if reply.subtopic:
+        cycles.remember_step(session)
         subtopic = cycles.in_syllabus(session.project, reply.subtopic.title)
         cycles.begin_cycle(session, subtopic, asked_for=True)
         turn.cycle = session.cycle_count  # its reply opens the new cycle
     cycles.set_task(session, task, is_new)
     cycles.remember_step(session)
+    if decision and session.mode == Mode.HOMEWORK:
+        _apply_to_homework(reply, session, decision.solved)
     if plan.transition and session.cycle_step == Step.INTEGRATE and not reply.subtopic:
         _apply_transition(plan, reply, session)
 
@@ -163,7 +169,7 @@ def _apply_to_homework(reply: Reply, session: Session, solved: bool) -> None:
     if solved:
         Exercise.objects.filter(pk=session.exercise_id or 0).update(done=True)
     if reply.exercise and (row := Exercise.objects.filter(pk=reply.exercise.pk).first()):
-        session.exercise, session.cycle_step, session.offer_end = row, Step.ATTEMPT, False
+        cycles.take_up_exercise(session, row)
     session.offer_end |= reply.completes
 
 

@@ -29,7 +29,7 @@ def recap_of(session: Session) -> Recap:
         record.filter(outcome=Attempt.Outcome.RIGHT).select_related("subtopic").order_by("pk")
     )
     shown = [attempt for attempt in right if not attempt.aided]
-    upcoming = cycles.upcoming(session.project, session)
+    upcoming = cycles.upcoming(session.project)
     left = sum(not row.done for row in sheet_of(session.exercise)) if session.exercise else 0
     had_concern = session.turns.filter(move=Move.CARE).exists()
     return Recap(shown, _mistakes(session), upcoming, len(right) - len(shown), left, had_concern)

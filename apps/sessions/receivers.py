@@ -14,7 +14,7 @@ from apps.projects.models import Project
 from apps.projects.signals import exercises_changed, project_changed, syllabus_changed
 from apps.projects.syllabus import listed, uncovered
 from apps.sessions import cycles
-from apps.sessions.decision import Mode, Task
+from apps.sessions.decision import Mode
 from apps.sessions.homework.exercises import to_do
 from apps.sessions.models import Message, Session, WorksheetPage
 
@@ -50,10 +50,8 @@ def follow_exercises(project: Project, **kwargs: Any) -> None:
     for session in idle.select_for_update(of=["self"]):
         exercise = to_do(project).first()
         if exercise or not session.offer_end:
-            session.exercise, session.offer_end = exercise, exercise is None
+            cycles.take_up_exercise(session, exercise)
             session.cycle_count += exercise is not None  # so that the tutor opens it
-            session.cycle_step = Step.ATTEMPT
-            cycles.set_task(session, Task())
             session.updated_at = timezone.now()
             session.save()
 

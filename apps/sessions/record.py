@@ -24,13 +24,12 @@ def record_answer(plan: Plan, session: Session) -> None:
     assert plan.check
     verdict, subtopic = plan.check.verdict, _credited(plan, session)
     is_sure = plan.check.trusted and verdict.confidence >= settings.CONFIDENCE_THRESHOLD
-    # What a learner in danger wrote does not belong in a record that a teacher may open.
-    if subtopic is None or verdict.concern != Concern.NONE:
+    if subtopic is None:
         return
     is_talk = session.mode == Mode.TALK and plan.check.trusted
     if is_talk or verdict.outcome != Outcome.NONE:
         _record_attempt(plan, session, subtopic, is_sure)
-        if is_sure:
+        if is_sure and verdict.concern == Concern.NONE:  # a card would quote the message
             _note_mistakes(plan, session, subtopic)
 
 
@@ -56,19 +55,28 @@ def _record_attempt(plan: Plan, session: Session, subtopic: Subtopic, is_sure: b
         origin=Attempt.Origin.LESSON,
         origin_id=session.pk,
         answer_id=message.pk,
-        task=f"exercise:{session.exercise_id}"
-        if session.exercise_id
-        else f"message:{task.id or message.pk}",
+        task=_task_key(session, subtopic, message.pk),
         url=f"/sessions/{session.pk}#m{message.pk}",
         question=_question(plan)[-MAX_QUESTION_LENGTH:],
-        words=message.content,
+        # What a learner in danger wrote does not belong in a record that others may open.
+        words=message.content if verdict.concern == Concern.NONE else "",
         mistakes=[mistake.what for mistake in verdict.mistakes] if is_sure else [],
         outcome=verdict.outcome if is_checked else Attempt.Outcome.UNCHECKED,
         aided=not is_unaided(verdict, task),
     )
     attempts.record(attempt, may_exist=plan.is_retry)
-    if attempt.outcome == Outcome.RIGHT and not attempt.aided:
+    if attempt.outcome == Outcome.RIGHT and not attempt.aided and attempt.words:
         turn.evidence = quote or ""
+
+
+def _task_key(session: Session, subtopic: Subtopic, message_id: int) -> str:
+    if session.exercise_id:
+        return f"exercise:{session.exercise_id}"
+    if task_id := session.open_task.id:
+        return f"message:{task_id}"
+    # With no task open, as after a goodbye, an answer can only be to the last one.
+    earlier = attempts.from_origin(Attempt.Origin.LESSON, session.pk).filter(subtopic=subtopic)
+    return earlier.order_by("pk").values_list("task", flat=True).last() or f"message:{message_id}"
 
 
 def _note_mistakes(plan: Plan, session: Session, subtopic: Subtopic) -> None:
@@ -82,10 +90,11 @@ def _note_mistakes(plan: Plan, session: Session, subtopic: Subtopic) -> None:
 
 
 def new_mistakes(verdict: Verdict, noted: list[Mistake]) -> list[Mistake]:
-    """On one task, a mistake with the wording, question or correction of an earlier one is that."""
+    """On one task, a mistake with the wording or the correction of an earlier one is that one."""
 
     def parts(mistake: Mistake) -> set[tuple[str, str]]:
-        return {(name, comparable(text)) for name, text in asdict(mistake).items() if text}
+        texts = {"what": mistake.what, "correction": mistake.correction}
+        return {(name, comparable(text)) for name, text in texts.items() if text}
 
     known = {part for mistake in noted for part in parts(mistake)}
     return [mistake for mistake in verdict.mistakes if known.isdisjoint(parts(mistake))]

@@ -143,7 +143,9 @@ def verdict_from(found: dict[str, Any]) -> Verdict | None:
         inner = (verdict_from(value) for value in found.values() if isinstance(value, dict))
         return next(filter(None, inner), None)
     mistakes = _mistakes(fields)
-    if outcome is None:
+    if outcome is None and "outcome" in fields and not advance:  # null, for no attempt
+        outcome = Outcome.NONE
+    elif outcome is None:
         clear = Outcome.RIGHT if advance else Outcome.WRONG
         outcome = clear if advance != bool(mistakes) else Outcome.PARTLY
     step, subtopic = _number(fields.get("suggested_step")), _number(fields.get("subtopic"))
@@ -173,8 +175,9 @@ def quote_in(message: str, evidence: str) -> str | None:
     quote = evidence.strip("\"'“”„«»‘’ .…")
     if not re.search(r"\w", quote):
         return ""
-    as_whole_words = rf"(?<!\w){re.escape(comparable(quote))}(?!\w)"
-    return quote if re.search(as_whole_words, comparable(message)) else None
+    # "5" is not in "15". Words need no such test: a quote may be cut, and some scripts lack spaces.
+    pattern = rf"(?:(?<!\d)|(?!\d)){re.escape(comparable(quote))}(?:(?<!\d)|(?!\d))"
+    return quote if re.search(pattern, comparable(message)) else None
 
 
 def truth(value: Any) -> bool | None:

@@ -52,7 +52,7 @@ def project(request: UserRequest, project_id: int) -> HttpResponse:
         "job": running_draft(found),
         "subtopics": list(listed(found.pk)),
         "latest": _open(found.sessions.all()).first(),
-        "upcoming": cycles.upcoming(found, lifecycle.last_session(found)),
+        "upcoming": cycles.upcoming(found),
     }
     return render(request, "sessions/project.html", context)
 
@@ -92,7 +92,7 @@ def _after_last_lesson(request: UserRequest) -> Subtopic | None:
     """Where to go on, if the last thing that the learner did was to end a lesson."""
     last = Session.objects.of(request.user).filter(imported=False).order_by("updated_at").last()
     if last and last.ended_at and last.mode == Mode.LESSON:
-        return cycles.upcoming(last.project, last)
+        return cycles.upcoming(last.project)
     return None
 
 

@@ -28,7 +28,7 @@ export function decide(verdict, step, openTask, threshold) {
     const return_step = task.return_step || (step < REPEAT ? step : 0);
     return decision("challenge", Math.max(step, REPEAT), { ...NO_TASK, return_step });
   }
-  if (verdict.wish === "show" || task.misses >= shipped.limits.misses_before_showing) {
+  if (verdict.wish === "show" || (isMiss && task.misses >= shipped.limits.misses_before_showing)) {
     return decision("show", step, { ...NO_TASK, return_step: task.return_step });
   }
   return verdict.wish === "hint" ? decision("hint", step, hinted(task)) : result;
@@ -48,5 +48,6 @@ function earned(verdict, step, task, threshold) {
     return decision("next", Math.max(following(step), leap), NO_TASK, true);
   }
   // Solved with help, a task can show no more, so the hint comes with a fresh one.
-  return decision("hint", Math.min(step, suggested), right && !unaided ? NO_TASK : hinted(task));
+  const after = right && !unaided ? { ...NO_TASK, return_step: task.return_step } : hinted(task);
+  return decision("hint", after.return_step ? step : Math.min(step, suggested), after);
 }

@@ -22,7 +22,7 @@ export const withDefaults = (session) => ({
 // A challenge's step is not earned yet.
 export function placesOf(session, project) {
   const { task, cycle_step, unchecked_steps, offer_end } = session;
-  const here = offer_end ? { step: 1, unchecked_steps: [] } : { step: task.return_step || cycle_step, unchecked_steps };
+  const here = offer_end ? { step: 6, unchecked_steps: [] } : { step: task.return_step || cycle_step, unchecked_steps };
   return [...session.left, { subtopic: session.subtopic || project.topic, ...here }];
 }
 
@@ -51,7 +51,9 @@ export function apply(session, project, { decision, evaluation, place, completes
 }
 
 function moveTo(session, step, unchecked) {
-  const marked = new Set([...session.unchecked_steps, ...(unchecked ? [session.cycle_step] : [])]);
+  const from = session.task.return_step || session.cycle_step; // a challenge leaps over some
+  const passed = [1, 2, 3, 4, 5, 6].filter((number) => number >= from && number <= session.cycle_step);
+  const marked = new Set([...session.unchecked_steps, ...(unchecked ? passed : [])]);
   session.unchecked_steps = [...marked].filter((number) => number < step).sort();
   session.cycle_step = step;
   if (step !== LAST_STEP) session.proposal = null;
@@ -87,10 +89,10 @@ export function beginNextCycle(session) {
   session.difficulty = difficulty;
 }
 
-// On one task, a mistake with the wording, question or correction of an earlier one is that one.
+// On one task, a mistake with the wording or the correction of an earlier one is that one.
 export function noteMistakes(session, { result: verdict, trusted }, threshold) {
   if (!trusted || verdict.confidence < threshold || verdict.outcome === "none" || verdict.concern !== "none") return;
-  const isSame = (a, b) => Object.keys(a).some((name) => a[name] && comparable(a[name]) === comparable(b[name]));
+  const isSame = (a, b) => ["what", "correction"].some((name) => a[name] && comparable(a[name]) === comparable(b[name]));
   const fresh = verdict.mistakes.filter((mistake) => !session.task_mistakes.some((noted) => isSame(mistake, noted)));
   session.task_mistakes = [...session.task_mistakes, ...fresh].slice(-shipped.limits.mistakes_per_task);
   session.mistakes = [...new Set([...fresh.map(({ what }) => what).reverse(), ...session.mistakes])];

@@ -184,6 +184,8 @@ async function storeOutcome(session, plan, { finish, error, content, check, plan
     const isStored = !error && Boolean(content.trim());
     const ending = error ? { status: "failed", partial: content, error } : { status: "stopped", partial: "" };
     session.turn = { ...turn, ...ending, evaluation: stays, ...(isStored && { evaluation: null, move: null }) };
+    // Half a hint is help too.
+    if (content.trim() && ["hint", "show"].includes(move)) session.task = { ...session.task, hints: session.task.hints + 1 };
     if (isStored) await addMessage(session, { ...message, evaluation: stays ?? null, cycle: session.cycle_count });
   } else {
     session.turn = null;

@@ -76,7 +76,7 @@ function verdictOf(found) {
   }
   const [mistakes, step] = [mistakesOf(fields), number(fields.suggested_step)];
   return {
-    outcome: choice("outcome") ?? (advance === mistakes.length > 0 ? "partly" : advance ? "right" : "wrong"),
+    outcome: choice("outcome") ?? ("outcome" in fields && !advance ? "none" : advance === mistakes.length > 0 ? "partly" : advance ? "right" : "wrong"),
     advance: Boolean(advance),
     confidence: normalized(number(fields.confidence)),
     suggested_step: step in shipped.cells[shipped.first_method] ? step : null,

@@ -42,6 +42,7 @@ def said(outcome="right", advance=True, **fields):
         (said("none", wish=Wish.SHOW), 4, TASK, "show", 4),
         (said("wrong", False), 4, Task(9, 2, 2), "show", 4),
         (said("wrong", False), 4, Task(9, 5, 1), "hint", 4),
+        (said(), 4, Task(9, 2, 3), "next", 5),
         (said(wish=Wish.HINT), 4, TASK, "hint", 4),
         (said("none"), 4, TASK, "respond", 4),
         (said(confidence=0.59), 4, TASK, "probe", 4),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from apps.projects.models import Project
+from apps.projects.models import Attempt, Project
 from apps.sessions.homework.exercises import split_typed
 from apps.sessions.models import WorksheetPage
 from tests.fixtures.learning import note_in, request_only, verdict
@@ -61,6 +61,7 @@ def test_each_exercise_is_tried_and_none_is_lost(learner, provider, sheet):
     assert learner.send("number 2 please")["move"] == "respond"
     assert [row["done"] for row in sheet()] == [True, False, True]
     assert learner.send("1/2")["session"]["offer_end"] and all(row["done"] for row in sheet())
+    assert Attempt.objects.get(words="1/2").aided  # its twin was shown before it was left
 
 
 def test_the_lesson_follows_corrections_to_the_list(learner, provider, sheet, site):
@@ -91,3 +92,10 @@ def test_one_photo_makes_a_project_with_its_exercises(
 def test_homework_needs_exercises(learner, project):
     asked = {"project_id": project.pk, "mode": "homework"}
     assert learner.http.post("/api/sessions", json=asked).json()["code"] == "no_exercises"
+
+
+def test_a_lesson_after_homework_still_drafts_a_syllabus(learner, provider, sheet, project):
+    provider.answers({"subtopics": ["Halves"]}, about="subtopics")
+    project.subtopics.update(provisional=False)  # as when homework came first
+    learner.start(project.pk)
+    assert learner.events("open")[-1][1]["session"]["subtopic"] == "Halves"

@@ -6,9 +6,10 @@ import pytest
 
 from apps.projects.models import Attempt, Project
 from apps.projects.syllabus import replace_syllabus
+from apps.sessions.lifecycle import start_session
 from apps.sessions.signals import concern_raised
 from apps.study.models import Card
-from tests.fixtures.learning import mistake, note_in, request_only, transition, verdict
+from tests.fixtures.learning import events_of, mistake, note_in, request_only, transition, verdict
 
 
 @pytest.fixture
@@ -205,7 +206,7 @@ def test_a_concern_is_acted_on_once_even_if_the_reply_fails(
     assert place(learner.post("retry").json()) == ("care", "Big O", 1)
     assert "Move: care" in note_in(provider.requests[-1])
     assert "step 1" not in note_in(provider.requests[-1])
-    assert heard == ["self_harm"] and not Attempt.objects.exists()
+    assert heard == ["self_harm"] and Attempt.objects.get().words == ""
 
 
 def test_the_first_opening_drafts_a_syllabus_within_its_unit(learner, provider, project):
@@ -280,3 +281,38 @@ def test_what_was_skipped_is_not_served_next_and_home_resumes(learner, provider,
     assert place(learner.press("switch", subtopic_id=rows[1].pk)) == ("switch", "Sorting", 6)
     learner.post("end")
     assert "Step 6 of 7" in site.get("/").text
+
+
+def test_a_lesson_on_a_mistake_and_an_untouched_one_move_no_resume_point(
+    learner, provider, rows, project
+):
+    learner.start(project.pk, subtopic_id=rows[2].pk, cycle_step=5)
+    learner.press("switch", subtopic_id=rows[1].pk)
+    learner.press("switch", subtopic_id=rows[2].pk)
+    focus = {"question": "Why?", "answer": "No idea", "expected": "Because"}
+    learner.session_id = start_session(project, subtopic_id=rows[2].pk, focus=focus).pk
+    learner.events("open")
+    for _ in range(2):
+        session = learner.start(project.pk)["session"]
+        assert (session["subtopic"], session["cycle_step"]) == ("Recursion trees", 5)
+
+
+def test_half_a_worked_answer_is_help(learner, provider, rows):
+    provider.replies("It is 5/6 because sixths fit both.", stall_after=3).answers(verdict())
+    with learner.streaming(wish="show") as response:
+        next(name for name, _ in events_of(response) if name == "chunk")
+    learner.post("stop")
+    assert learner.send("5/6")["step_evaluation"]["aided"]
+
+
+def test_one_answer_given_twice_around_a_goodbye_is_one_task(learner, provider, rows, project):
+    provider.answers(verdict(wish="leave")).answers(verdict())
+    learner.send("5/6, bye")
+    learner.send("5/6")
+    assert levels(learner, project)["Big O"] == "practised"
+
+
+def test_a_challenge_passed_with_no_verdict_leaves_its_steps_unchecked(learner, provider, rows):
+    learner.press("skip")
+    provider.answers("Prose.", times=2)
+    assert learner.send("Hm")["session"]["unchecked_steps"] == [1, 2, 3, 4, 5, 6]

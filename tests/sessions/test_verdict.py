@@ -56,6 +56,8 @@ def test_no_answer_breaks_the_readers(fields):
     [
         ("“The  Denominator”", "first the denominator, then", True),
         ("5", "It is 15", False),
+        ("12", "12cm", True),
+        ("我是学生", "老师好我是学生", True),
         ("...", "Well...", False),
     ],
 )

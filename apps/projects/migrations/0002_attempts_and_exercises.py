@@ -68,6 +68,7 @@ class Migration(migrations.Migration):
                 ("sheet", models.PositiveIntegerField(default=1)),
                 ("text", models.TextField(max_length=2000, verbose_name="exercise")),
                 ("done", models.BooleanField(default=False)),
+                ("helped", models.BooleanField(default=False)),
             ],
             options={
                 "ordering": ["sheet", "id"],

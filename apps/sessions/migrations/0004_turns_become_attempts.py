@@ -14,6 +14,7 @@ def forwards(apps, schema_editor):
         if not session.imported:
             remember_place(apps, session)
             record_attempts(apps, session, tiny)
+            follow_syllabus(apps, session)
     compute_levels(apps)
 
 
@@ -51,6 +52,19 @@ def remember_place(apps, session):
         if session.offer_end or turn.subtopic_id != session.subtopic_id:
             rows.filter(pk=turn.subtopic_id).update(step=6, unchecked_steps=[])
         rows.filter(pk=turn.subtopic_id, covered_at=None).update(covered_at=turn.created_at)
+
+
+def follow_syllabus(apps, session):
+    """An open lesson with no subtopic moves into a syllabus that was saved after it began."""
+    rows = apps.get_model("projects", "Subtopic").objects.filter(project=session.project_id)
+    first = rows.filter(listed=True, covered_at=None).order_by("position").first()
+    if first and not session.subtopic_title.strip() and not session.ended_at:
+        begun = session.turns.filter(cycle=session.cycle_count).exists()
+        session.cycle_count += begun
+        session.free_cycles += begun
+        session.subtopic, session.cycle_step, session.unchecked_steps = first, first.step, []
+        session.task, session.proposal, session.offer_end = {}, None, False
+        session.save()
 
 
 def record_attempts(apps, session, tiny):
