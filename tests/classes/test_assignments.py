@@ -3,6 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from apps.accounts.models import User
 from apps.classes.assignments import outline
 from apps.classes.models import Work
 from apps.classes.people import members
@@ -41,6 +42,20 @@ def test_materials_are_stored_once_and_follow_the_teachers(unit, teachers, assig
     assert (Material.objects.count(), Document.objects.count()) == (6, 1)
     teachers.delete(f"/api/materials/{unit.materials.get().pk}")
     assert (Material.objects.count(), Document.objects.count()) == (0, 0)
+
+
+def test_a_late_pupil_gets_the_materials_of_a_deleted_project(
+    unit, teachers, school_class, pupils, copy_of, run_jobs
+):
+    for user, project, name in (unit.owner, unit, "notes"), (pupils[0], copy_of(pupils[0]), "own"):
+        file = SimpleUploadedFile(f"{name}.txt", f"A half is one of two parts: {name}".encode())
+        api_as(user).post(f"/api/projects/{project.pk}/materials", {"file": file}, "multipart")
+        run_jobs()
+    assert teachers.delete(f"/api/projects/{unit.pk}").status_code == 204
+    late = User.objects.create_user("fay", organization=school_class.organization)
+    members.enrol(school_class, [late])
+    assert copy_of(pupils[0]).materials.count() == 2
+    assert [each.title for each in copy_of(late).materials.all()] == ["notes"]
 
 
 def test_edits_reach_pupils_and_lose_none_of_their_work(pupils, unit, copy_of, answer):

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from apps.classes.access import open_works
 from apps.classes.assignments.outline import copy_subtopics
 from apps.classes.models import Work
-from apps.materials.models import Material
+from apps.materials.models import Document, Material
 from apps.materials.sharing import share_materials
 from apps.projects.models import Attempt, Exercise, Project
 from apps.projects.signals import exercises_changed, project_changed
@@ -61,8 +62,32 @@ def update_copies(
             exercises_changed.send(Project, project=project)
     if gone := set(old.materials) - set(new.materials):
         Material.objects.filter(project__in=list(projects), document__digest__in=gone).delete()
-    if source and set(new.materials) - set(old.materials):
-        share_materials(source, list(projects.values()))
+    if added := set(new.materials) - set(old.materials):
+        if source:
+            share_materials(source, list(projects.values()))
+        else:
+            _share_from_classmates(works[0].assignment_id, added, list(projects.values()))
+
+
+def _share_from_classmates(assignment_id: int, digests: set[str], projects: list[Project]) -> None:
+    """The teacher's project is gone, but the pupils' copies still hold its documents."""
+    classmates = open_works().filter(assignment=assignment_id).values("project")
+    held = Material.objects.filter(project__in=classmates, document__digest__in=digests)
+    # Locked, so that none of them is deleted with its last material meanwhile.
+    documents = Document.objects.filter(pk__in=held.values("document")).order_by("pk")
+    locked = list(documents.select_for_update(no_key=True).values_list("pk", flat=True))
+    rows = held.filter(document__in=locked).order_by("-pk")
+    oldest = {
+        digest: (document, title)
+        for digest, document, title in rows.values_list("document__digest", "document", "title")
+    }
+    had = set(held.values_list("project", "document__digest"))
+    Material.objects.bulk_create(
+        Material(owner_id=project.owner_id, project=project, document_id=document, title=title)
+        for digest, (document, title) in oldest.items()
+        for project in projects
+        if (project.pk, digest) not in had
+    )
 
 
 def _copy_exercises(works: Sequence[Work], wanted: list[list[Any]]) -> None:
