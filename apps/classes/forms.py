@@ -65,7 +65,7 @@ class NoteForm(forms.Form):
         required=False,
         max_length=MAX_NOTE_LENGTH,
         widget=forms.Textarea({"rows": 2}),
-        help_text=_("They see it on every page of this work, until you change or empty it."),
+        help_text=_("The pupil sees it on their home page and in this project."),
     )
 
 

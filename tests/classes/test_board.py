@@ -12,10 +12,11 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.classes.assignments.lifecycle import set_due_date
 from apps.classes.people import members
-from apps.projects.models import Note
+from apps.projects.models import Attempt, Note
 from apps.projects.syllabus import add_subtopics
 from apps.sessions.lifecycle import start_session
 from apps.study.models import Card
+from apps.study.questions import practice
 from tests.fixtures.browser import assert_accessible
 from tests.fixtures.learning import mistake, verdict
 from tests.fixtures.people import site_as
@@ -91,6 +92,37 @@ def test_overruling_corrects_the_record_and_the_lesson(
     assert not (reasons() or Card.objects.exists() or Note.objects.exists())
     page = site_as(pupils[0]).get(f"/sessions/{ana.session_id}").text
     assert "Your teacher marked this answer." in page and "You were right!" in page
+
+
+def test_overruling_corrects_the_score_of_a_test(teachers, pupils, copy_of, run_jobs):
+    project = copy_of(pupils[0])
+    project.questions.create(owner=pupils[0], text="1/2 + 1/4?", answer="3/4")
+    test = practice.start_test(project)
+    practice.hand_in(test, {})
+    run_jobs()
+    test.refresh_from_db()
+    assert practice.score_of(test).points == 0
+    teachers.post(f"/api/attempts/{Attempt.objects.get().pk}/overrule", {"outcome": "partly"})
+    assert practice.score_of(test).points == 0.5
+    page = site_as(pupils[0]).get(test.get_absolute_url()).text
+    assert "Your teacher marked this answer." in page
+
+
+def test_a_transcript_has_no_link_to_the_pupils_materials(teacher, assignment, pupils, copy_of):
+    lesson = start_session(copy_of(pupils[0]))
+    cited = "Add the tops. [notes, p. 1](/materials/8/pages/1?passage=1#cited)"
+    lesson.messages.create(role="assistant", content=cited)
+    address = f"/assignments/{assignment.pk}/pupils/{pupils[0].pk}/sessions/{lesson.pk}"
+    page = site_as(teacher).get(address).text
+    assert "Add the tops." in page and "/materials/8" not in page
+
+
+def test_a_repeated_question_is_shown_once(teacher, assignment, pupils, answer):
+    for words in ("2/5", "2/6"):
+        answer(pupils[0], "wrong", words=words)
+    Attempt.objects.update(question="What is a half and a third?")
+    page = site_as(teacher).get(f"/assignments/{assignment.pk}/pupils/{pupils[0].pk}").text
+    assert page.count("a half and a third") == page.count("The same question as above.") == 1
 
 
 def test_a_lesson_from_a_past_chat_stays_personal(teachers, pupils, copy_of):

@@ -19,7 +19,7 @@ def taught(request: UserRequest, assignment_id: int) -> Assignment:
 def new(request: UserRequest) -> HttpResponse:
     projects = lifecycle.assignable_by(request.user).order_by("-pk")
     classes = access.classes_taught_by(request.user).order_by("name")
-    chosen = request.GET.getlist("class") or ([classes[0].pk] if len(classes) == 1 else [])
+    chosen = request.GET.getlist("class") or ([str(classes[0].pk)] if len(classes) == 1 else [])
     initial = {"project": request.GET.get("project"), "classes": chosen}
     form = forms.AssignForm(request.POST or None, initial=initial)
     form.offer(projects, classes)

@@ -10,27 +10,39 @@ from apps.projects import attempts
 from apps.projects.models import Attempt, Note
 from apps.sessions.models import Turn
 from apps.study.cards.collection import delete_cards
-from apps.study.models import Card
+from apps.study.models import Card, PracticeAnswer
 
 VERDICTS = [(outcome.value, outcome.label) for outcome in Attempt.Outcome if outcome != "unchecked"]
+_TEST_VERDICTS: dict[str, str] = {
+    Attempt.Outcome.RIGHT: PracticeAnswer.Verdict.CORRECT,
+    Attempt.Outcome.PARTLY: PracticeAnswer.Verdict.ALMOST,
+    Attempt.Outcome.WRONG: PracticeAnswer.Verdict.WRONG,
+}
 
 
 @transaction.atomic
 def overrule(attempt: Attempt, outcome: str) -> None:
-    """The level follows, and so does the verdict that the pupil sees in the lesson."""
-    project, is_right = attempt.subtopic.project, outcome == Attempt.Outcome.RIGHT
+    """The level follows, and so does the verdict that the pupil sees in the lesson or test."""
+    project = attempt.subtopic.project
+    with as_seen_by(project.owner, project.owner.language or project.lang):
+        reason = _("Your teacher marked this answer.")
     if attempt.origin == Attempt.Origin.LESSON:
-        with as_seen_by(project.owner, project.owner.language or project.lang):
-            reason = _("Your teacher marked this answer.")
-        verdict = {"outcome": outcome, "confidence": 1, "reason": reason, "fallback_used": False}
-        for turn in Turn.objects.filter(user_message=attempt.answer_id, evaluation__isnull=False):
-            turn.evaluation = {**(turn.evaluation or {}), **verdict}
-            if is_right:
-                _forget_mistakes(turn)
-            else:
-                turn.evidence = ""
-            turn.save(update_fields=["evaluation", "mistakes", "evidence"])
+        _overrule_turns(attempt, outcome, reason)
+    elif attempt.origin in (Attempt.Origin.TEST, Attempt.Origin.PLACEMENT):
+        answer = PracticeAnswer.objects.filter(pk=attempt.answer_id, project=project)
+        answer.update(verdict=_TEST_VERDICTS[outcome], feedback=reason, can_retry=False)
     attempts.overrule(attempt, outcome)
+
+
+def _overrule_turns(attempt: Attempt, outcome: str, reason: str) -> None:
+    verdict = {"outcome": outcome, "confidence": 1, "reason": reason, "fallback_used": False}
+    for turn in Turn.objects.filter(user_message=attempt.answer_id, evaluation__isnull=False):
+        turn.evaluation = {**(turn.evaluation or {}), **verdict}
+        if outcome == Attempt.Outcome.RIGHT:
+            _forget_mistakes(turn)
+        else:
+            turn.evidence = ""
+        turn.save(update_fields=["evaluation", "mistakes", "evidence"])
 
 
 def _forget_mistakes(turn: Turn) -> None:

@@ -14,7 +14,7 @@ from apps.classes.board.grid import Cell
 from apps.classes.board.marks import label_of
 from apps.classes.models import Work
 from apps.core.views import page_of
-from apps.materials.citations import without_marks
+from apps.materials.citations import as_marks, without_marks
 from apps.projects.attempts import from_origin
 from apps.projects.models import Attempt
 from apps.sessions.access import messages_for
@@ -64,11 +64,11 @@ def transcript(
         "work": found,
         "session": session,
         "page": page,
-        # Citations lead to the pupil's own pages.
+        # Without citations: they link to the pupil's materials, which a teacher cannot open.
         "lines": [
             (
                 each,
-                each.content if each.role == "user" else without_marks(each.content),
+                each.content if each.role == "user" else without_marks(as_marks(each.content)),
                 answers.get(each.pk),
             )
             for each in page
