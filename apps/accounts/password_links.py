@@ -4,7 +4,7 @@ Whoever uses a link is signed in as its user, so issuing one is a right over tha
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
@@ -30,6 +30,9 @@ CARD_LASTS = timedelta(days=30)
 NOTICE_LASTS = timedelta(days=30)
 # 59 bits, without the characters that look alike on paper.
 _ALPHABET, _GROUPS, _GROUP_LENGTH = "ABCDEFGHJKMNPQRSTUVWXYZ23456789", 3, 4
+
+# A higher app adds a function here that says whether a user may read other people's words.
+OFFICE_CHECKS: list[Callable[[User], bool]] = []
 
 
 @dataclass(frozen=True)
@@ -85,7 +88,11 @@ def link_for_email(user: User, lasts: timedelta) -> str:
 
 
 def staff_may_issue(user: User, staff: User) -> bool:
-    return staff.is_superuser or not (user.is_privileged or is_in_use(user))
+    return staff.is_superuser or not (_holds_office(user) or is_in_use(user))
+
+
+def _holds_office(user: User) -> bool:
+    return user.is_privileged or any(check(user) for check in OFFICE_CHECKS)
 
 
 def is_in_use(user: User) -> bool:
@@ -98,6 +105,11 @@ def is_in_use(user: User) -> bool:
 
 def revoke_links(users: Sequence[User]) -> None:
     PasswordLink.objects.filter(user__in=users, used_at=None).delete()
+
+
+def revoke_delegated_links(user: User) -> None:
+    """For one who takes office: the links of members and staff go, and the operator's stay."""
+    user.password_links.filter(used_at=None, source__in=[Source.MEMBER, Source.STAFF]).delete()
 
 
 def find_link(code: str) -> PasswordLink | None:
@@ -184,7 +196,7 @@ def _is_valid(link: PasswordLink) -> bool:
     if issuer is None or not issuer.is_active:
         return False
     if link.source == Source.MEMBER:
-        return not user.is_privileged and user.organization_id == issuer.organization_id
+        return not _holds_office(user) and user.organization_id == issuer.organization_id
     return issuer.is_staff and staff_may_issue(user, issuer)
 
 

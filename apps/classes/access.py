@@ -15,17 +15,26 @@ from apps.classes.models import (
     Work,
 )
 from apps.invitations.models import Event
-from apps.projects.models import Attempt
+from apps.projects.models import Attempt, Project
 from apps.sessions.decision import Move
-from apps.sessions.models import Session, Turn
+from apps.sessions.models import PERSONAL_SESSION, Session, Turn
+from apps.study.cards.models import PERSONAL_CARD
 from apps.study.models import Card
-
-# A lesson that starts from a past chat, or comes from private mode, is personal in any project.
-_FROM_ELSEWHERE = Q(conversation_id__isnull=False) | Q(imported=True)
 
 
 def _class_ids(user: User, role: str) -> QuerySet[Membership, int]:
     return Membership.objects.filter(user=user, role=role).values_list("school_class", flat=True)
+
+
+def office_holders() -> QuerySet[User]:
+    """Teachers and safeguarding contacts, who read other people's words."""
+    teaching = Membership.objects.filter(user=OuterRef("pk"), role=Role.TEACHER)
+    named = SafeguardingContact.objects.filter(user=OuterRef("pk"))
+    return User.objects.filter(Exists(teaching) | Exists(named))
+
+
+def holds_office(user: User) -> bool:
+    return office_holders().filter(pk=user.pk).exists()
 
 
 def classes_taught_by(user: User) -> QuerySet[SchoolClass]:
@@ -62,6 +71,12 @@ def open_works() -> QuerySet[Work]:
     return Work.objects.filter(ended_at=None)
 
 
+def copies_of(sources: QuerySet[Project]) -> QuerySet[Project]:
+    """The pupils' projects that follow these."""
+    works = open_works().filter(assignment__source__in=sources)
+    return Project.objects.filter(pk__in=works.values("project"))
+
+
 def works_of(pupil: User) -> QuerySet[Work]:
     return open_works().filter(pupil=pupil)
 
@@ -71,15 +86,15 @@ def works_taught_by(user: User) -> QuerySet[Work]:
 
 
 def sessions_taught_by(user: User) -> Q:
-    return Q(project__in=works_taught_by(user).values("project")) & ~_FROM_ELSEWHERE
+    return Q(project__in=works_taught_by(user).values("project")) & ~PERSONAL_SESSION
 
 
 def sessions_in(work: Work) -> QuerySet[Session]:
-    return Session.objects.filter(project=work.project_id).exclude(_FROM_ELSEWHERE)
+    return Session.objects.filter(project=work.project_id).exclude(PERSONAL_SESSION)
 
 
 def attempts_in(works: QuerySet[Work]) -> QuerySet[Attempt]:
-    """Without those that come from a past chat, or follow a concern in their lesson.
+    """Without those of personal lessons and cards, or that follow a concern in their lesson.
 
     The question of an answer after a concern may be the tutor's reply to that concern.
     """
@@ -87,10 +102,8 @@ def attempts_in(works: QuerySet[Work]) -> QuerySet[Attempt]:
     concerns = Turn.objects.filter(move=Move.CARE)
     closed = concerns.filter(session__project__in=projects).values("session")
     earlier = concerns.filter(session=OuterRef("origin_id"), user_message__lt=OuterRef("answer_id"))
-    sessions = Session.objects.filter(_FROM_ELSEWHERE, project__in=projects)
-    cards = Card.objects.filter(
-        project__in=projects, origin__in=[Card.Origin.CONVERSATION, Card.Origin.VOCABULARY]
-    )
+    sessions = Session.objects.filter(PERSONAL_SESSION, project__in=projects)
+    cards = Card.objects.filter(PERSONAL_CARD, project__in=projects)
     return (
         Attempt.objects.filter(subtopic__project__in=projects)
         .exclude(origin=Attempt.Origin.LESSON, origin_id__in=sessions.values("pk"))

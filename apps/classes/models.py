@@ -87,6 +87,7 @@ class Work(models.Model):
     # keep a subtopic that has no work on it from being deleted.
     subtopics = models.JSONField(default=dict)
     exercises = models.JSONField(default=dict)
+    materials = models.JSONField(default=list)  # the digests of those that it was last given
     note = models.TextField(blank=True)
     note_by = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
     ended_at = models.DateTimeField(null=True)

@@ -1,5 +1,6 @@
 """What classes do when something happens in a lower app."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -14,12 +15,13 @@ from apps.accounts.signals import joined, left_organization
 from apps.classes.access import open_works
 from apps.classes.assignments import lifecycle
 from apps.classes.concerns.alerts import raise_concern
-from apps.classes.models import SafeguardingContact, SchoolClass
+from apps.classes.models import SafeguardingContact, SchoolClass, Work
 from apps.classes.people import members
 from apps.core.errors import Conflict
 from apps.materials.models import Material
 from apps.projects.models import Project
 from apps.projects.signals import exercises_changed, project_changed, syllabus_changed
+from apps.sessions.access import is_personal
 from apps.sessions.models import Session, Turn
 from apps.sessions.signals import concern_raised
 from apps.study.cards.signals import cards_changed
@@ -42,10 +44,23 @@ def pass_on_cards(project_id: int, **kwargs: Any) -> None:
 
 
 @receiver(syllabus_changed)
-def keep_assigned_subtopics(project: Project, removed: list[int], **kwargs: Any) -> None:
-    work = open_works().filter(project=project).first() if removed else None
-    if work and not set(removed).isdisjoint(work.subtopics.values()):
+def keep_assigned_subtopics(
+    project: Project, removed: list[int], renamed: Sequence[int] = (), **kwargs: Any
+) -> None:
+    altered = {*removed, *renamed}
+    work = open_works().filter(project=project).first() if altered else None
+    if work and not altered.isdisjoint(work.subtopics.values()):
         raise Conflict("assigned_work", _("Your teacher set this subtopic, so it stays."))
+
+
+@receiver(exercises_changed)
+def keep_assigned_exercises(project: Project, altered: int | None = None, **kwargs: Any) -> None:
+    if altered and (work := open_works().filter(project=project).first()):
+        practice = (pk for each in work.practices.all() for pk in each.exercise_ids)
+        if altered in {*work.exercises.values(), *practice}:
+            raise Conflict(
+                "assigned_work", _("Your teacher set this exercise, so it stays as it is.")
+            )
 
 
 @receiver(project_changed)
@@ -74,7 +89,7 @@ def keep_assigned_work(
         return
     if isinstance(instance, PracticeTest) and not instance.submitted_at:
         return
-    if isinstance(instance, Session) and (instance.imported or instance.conversation_id):
+    if isinstance(instance, Session) and is_personal(instance):
         return
     project_id = instance.pk if isinstance(instance, Project) else instance.project_id
     if open_works().filter(project=project_id).exists():
@@ -83,6 +98,11 @@ def keep_assigned_work(
             "or you leave the class."
         )
         raise Conflict("assigned_work", detail)
+
+
+@receiver(pre_delete, sender=SchoolClass)
+def release_work(instance: SchoolClass, **kwargs: Any) -> None:
+    lifecycle.release(Work.objects.filter(assignment__school_class=instance))
 
 
 @receiver(joined)

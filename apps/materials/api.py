@@ -28,7 +28,7 @@ from apps.projects.api import ProjectView
 class Materials(ProjectView):
     @extend_schema(responses=MaterialSerializer(many=True))
     def get(self, request: Request, project_id: int) -> Response:
-        materials = self.get_object().materials.select_related("document")
+        materials = self.get_object().materials.select_related("document", "job")
         return self.listed(materials, MaterialSerializer)
 
     @extend_schema(request=NewMaterialSerializer, responses={202: MaterialAcceptedSerializer})
@@ -57,7 +57,7 @@ class DraftSyllabus(ProjectView):
 
 
 class MaterialView(ApiView):
-    queryset = Material.objects.select_related("document")
+    queryset = Material.objects.select_related("document", "job")
     lookup_url_kwarg = "material_id"
     serializer_class = MaterialSerializer
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -91,7 +91,9 @@ def _save(material: Material, new: Document) -> bool:
         pk=owner.organization_id or 0
     ).first()
     copies = _documents_near(owner).filter(digest=new.digest, kind=new.kind)
-    document = copies.select_for_update(no_key=True).order_by("-reader_version").first()
+    document = (
+        copies.select_for_update(no_key=True).order_by("-is_private", "-reader_version").first()
+    )
     if document is None:
         if not new.file:
             return False
@@ -107,10 +109,12 @@ def _save(material: Material, new: Document) -> bool:
 
 
 def _documents_near(user: User) -> QuerySet[Document]:
-    materials = Material.objects.of(user)
+    materials = Material.objects.filter(document=OuterRef("pk"))
+    near = Q(Exists(materials.filter(owner=user)))
     if user.organization_id:
-        materials = Material.objects.filter(owner__organization=user.organization_id)
-    return Document.objects.filter(Exists(materials.filter(document=OuterRef("pk"))))
+        members = materials.filter(owner__organization=user.organization_id)
+        near |= Q(Exists(members), is_private=False)
+    return Document.objects.filter(near)
 
 
 def _tab(material: Material) -> str:

@@ -57,4 +57,10 @@ def delete_job_and_unused_document(instance: Material, **_: Any) -> None:
 
 @receiver(post_delete, sender=Document)
 def delete_file(instance: Document, **_: Any) -> None:
-    transaction.on_commit(lambda: instance.file.delete(save=False))
+    copies = Document.objects.filter(digest=instance.digest, file=instance.file.name)
+
+    def delete_unless_shared() -> None:
+        if not copies.exists():
+            instance.file.delete(save=False)
+
+    transaction.on_commit(delete_unless_shared)

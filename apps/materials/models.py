@@ -50,6 +50,8 @@ class Document(models.Model):
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")  # last to read it
     reader_version = models.PositiveSmallIntegerField(default=0)  # 0 until it has been read
     is_indexed = models.BooleanField(default=True)  # false from a change of text to its indexing
+    # It has text from a model on somebody's own key, so other people's uploads do not join it.
+    is_private = models.BooleanField(default=False, db_default=False)
     lang = models.CharField(max_length=2, blank=True)
     page_count = models.PositiveIntegerField(default=0)
     passage_count = models.PositiveIntegerField(default=0)  # set once they can be searched
@@ -78,6 +80,11 @@ class Document(models.Model):
             return 1 <= page <= self.page_count
         return str(page) in self.pictures
 
+    def cited(self, page: int, passage_id: int | None) -> "Passage | None":
+        """The passage that a citation names, also if it has since been replaced or copied."""
+        passages = self.passages.filter(page=page) if passage_id else []
+        return next((p for p in passages if passage_id in (p.pk, *p.former_ids)), None)
+
 
 class Material(Owned):
     """A file that the tutor teaches from, as one project has it."""
@@ -100,6 +107,12 @@ class Material(Owned):
     @property
     def file(self) -> FieldFile:
         return self.document.file
+
+    @property
+    def reported(self) -> Document:
+        """Unread until its upload's job has ended, whether or not somebody else had the file."""
+        is_new = self.job and self.job.is_open and "pages" not in self.job.payload
+        return Document(kind=self.document.kind) if is_new else self.document
 
     @property
     def lang(self) -> str:
@@ -129,6 +142,7 @@ class Passage(models.Model):
     end = models.PositiveIntegerField(default=0)
     by_model = models.BooleanField(default=False)  # copied out from a picture
     is_replaced = models.BooleanField(default=False)  # by a later reading; kept for citations
+    former_ids = models.JSONField(default=list)  # in the documents that this one was copied from
 
     # The material through which it was reached. `Material.passages` sets the id; a search, both.
     material_id: int

@@ -16,6 +16,7 @@ from apps.materials import scans
 from apps.materials.extraction import read_pages
 from apps.materials.indexing import index
 from apps.materials.models import READER_VERSION, VISUAL_KINDS, Document, Material, Passage
+from apps.materials.sharing import make_private
 from apps.materials.splitting import Piece, pieces_of_page
 
 KIND = "materials.read"
@@ -34,7 +35,7 @@ def read_material(run: Run) -> dict[str, Any]:
         if document.is_outdated:
             _read_text(run, document)
         index(run, document, material.project.lang)  # the tutor need not wait for the model
-        problem = _read_with_model(run, document)
+        document, problem = _read_with_model(run, document)
         index(run, document, material.project.lang)
     Material.objects.filter(pk=material.pk).update(problem=problem)
     names = ("page_count", "passage_count", "pages_without_text", "unreliable_pages")
@@ -75,19 +76,19 @@ def _read_text(run: Run, document: Document) -> None:
         document.save()
 
 
-def _read_with_model(run: Run, document: Document) -> str:
-    """Returns why some pages were not read. The rest of the material is of use even so."""
+def _read_with_model(run: Run, document: Document) -> tuple[Document, str]:
+    """Returns the material's document, which may be a new one, and why some pages were not read."""
     pages = run.payload.get("pages") or document.pages_for_model
     if not pages:
-        return ""
+        return document, ""
     try:
         routes = scans.readers_for(run.user)
         if not (pages := _affordable(run, document, pages)):
-            return ""
+            return document, ""
         meter_job(run, routes)
     except AppError as error:
         run.missing_parts = len(pages)
-        return error.detail
+        return document, error.detail
     material_id = run.payload["material_id"]
     parts = run.gather(scans.KIND, ({"material_id": material_id, "page": page} for page in pages))
     texts = {
@@ -95,10 +96,15 @@ def _read_with_model(run: Run, document: Document) -> str:
         for part in parts
         if part.status == Status.COMPLETED and part.result
     }
+    if any(part.result and part.result.get("on_own_key") for part in parts):
+        with transaction.atomic():
+            run.hold()
+            document = make_private(document, run.user)
     for batch in _batches(texts):
         _store_transcribed(run, document, batch)
     failed = [part for part in parts if part.status != Status.COMPLETED]
-    return (failed[0].error or _("It was cancelled before it ran.")) if failed else ""
+    problem = (failed[0].error or _("It was cancelled before it ran.")) if failed else ""
+    return document, problem
 
 
 def _affordable(run: Run, document: Document, pages: list[int]) -> list[int]:

@@ -65,19 +65,21 @@ def material_of(run: Run) -> Material:
 
 
 def read_scan(run: Run) -> dict[str, Any]:
-    return {"text": run.checkpoint("text", lambda: _transcribe(run))}
+    reading: dict[str, Any] = run.checkpoint("reading", lambda: _transcribe(run))
+    return reading
 
 
-def _transcribe(run: Run) -> str:
+def _transcribe(run: Run) -> dict[str, Any]:
     document, page = material_of(run).document, run.payload["page"]
     with document.open() as file:
         names = document.pictures.get(str(page), [])
         pictures = pictures_of(file, document.kind, page, names, background=True)
     if not pictures:
-        return ""
+        return {"text": ""}
     message = Message("user", quoted("page", page), images=tuple(pictures))
     call = Call("scan", prompt("materials.scan", no_text=NO_TEXT), [message], MAX_TOKENS)
     answer = complete(action_of(run, readers_for(run.user)), call)
     if answer.finish != Finish.STOP or not answer.value.strip():
         raise Unusable(_("The model did not copy out the whole page. Try again."))
-    return "" if answer.value.strip(" \n.`*") == NO_TEXT else answer.value
+    text = "" if answer.value.strip(" \n.`*") == NO_TEXT else answer.value
+    return {"text": text, "on_own_key": not answer.route.metered}

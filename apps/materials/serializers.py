@@ -33,12 +33,12 @@ class MaterialAcceptedSerializer(AcceptedSerializer):
 
 
 class MaterialSerializer(serializers.ModelSerializer[Material]):
-    kind = serializers.ChoiceField(Kind.values, source="document.kind")
-    page_count = serializers.IntegerField(source="document.page_count")
-    passage_count = serializers.IntegerField(source="document.passage_count")
-    pages_without_text = _page_numbers(source="document.pages_without_text")
-    unreliable_pages = _page_numbers(source="document.unreliable_pages")
-    is_outdated = serializers.BooleanField(source="document.is_outdated")
+    kind = serializers.ChoiceField(Kind.values, source="reported.kind")
+    page_count = serializers.IntegerField(source="reported.page_count")
+    passage_count = serializers.IntegerField(source="reported.passage_count")
+    pages_without_text = _page_numbers(source="reported.pages_without_text")
+    unreliable_pages = _page_numbers(source="reported.unreliable_pages")
+    is_outdated = serializers.BooleanField(source="reported.is_outdated")
 
     class Meta:
         model = Material

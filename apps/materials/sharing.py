@@ -1,11 +1,17 @@
-"""Giving one project's materials to many others, with no copy and no new indexing."""
+"""Giving one project's materials to many others with no copy, and setting one user's apart."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from django.db import transaction
+from django.db.models import Q, QuerySet
 
-from apps.materials.models import Document, Material
+from apps.accounts.models import User
+from apps.materials.models import Document, Material, Passage
 from apps.projects.models import Project
+
+# A higher app adds a function here that gives the projects whose materials follow these projects'.
+FOLLOWERS: list[Callable[[QuerySet[Project]], QuerySet[Project]]] = []
+_BATCH = 500
 
 
 @transaction.atomic
@@ -30,3 +36,36 @@ def share_materials(source: Project, projects: Sequence[Project]) -> int:
         if (project.pk, digests[document]) not in had
     ]
     return len(Material.objects.bulk_create(added, ignore_conflicts=True))
+
+
+@transaction.atomic
+def make_private(document: Document, user: User) -> Document:
+    """The document to which text from this user's own model may be written.
+
+    If others hold this one, the user's materials and their followers move to an unindexed copy.
+    """
+    Document.objects.select_for_update(no_key=True).get(pk=document.pk)
+    projects = Project.objects.of(user).filter(materials__document=document)
+    theirs = Q(owner=user)
+    for followers_of in FOLLOWERS:
+        theirs |= Q(project__in=followers_of(projects))
+    if document.materials.exclude(theirs).exists():
+        moving = list(document.materials.filter(theirs).values_list("pk", flat=True))
+        document = _copy(document)
+        Material.objects.filter(pk__in=moving).update(document=document)
+    document.is_private = True
+    document.save(update_fields=["is_private"])
+    return document
+
+
+def _copy(original: Document) -> Document:
+    """Both name the same stored file."""
+    copy = Document.objects.get(pk=original.pk)
+    copy.pk, copy._state.adding, copy.is_indexed = None, True, False
+    copy.save()
+    passages = list(Passage.objects.filter(document=original))
+    for passage in passages:
+        passage.former_ids.append(passage.pk)
+        passage.pk, passage.document = None, copy
+    Passage.objects.bulk_create(passages, _BATCH)
+    return copy

@@ -63,9 +63,10 @@ def replace_syllabus(project: Project, titles: Iterable[str]) -> list[Subtopic]:
     _check_limits(list(wanted.values()))
     _lock(project)
     rows = subtopics_named(project, wanted.values())
+    renamed = [row.pk for title, row in rows.items() if row.title != title]
     for title, row in rows.items():
         row.title, row.provisional = title, False
-    return arrange(project, list(rows.values()))
+    return arrange(project, list(rows.values()), renamed)
 
 
 @transaction.atomic
@@ -94,6 +95,7 @@ def change_subtopic(
     project = subtopic.project
     _lock(project)
     subtopic.refresh_from_db()
+    old_title = subtopic.title
     if title is not None:
         _rename(subtopic, clean_title(title))
     rows = list(listed(project.pk))
@@ -101,7 +103,7 @@ def change_subtopic(
         rows = [row for row in rows if row != subtopic]
         rows.insert(min(position, len(rows)), subtopic)
         _check_limits([row.title for row in rows])
-    arrange(project, rows)
+    arrange(project, rows, [subtopic.pk] if subtopic.title != old_title else [])
     return subtopic
 
 
@@ -120,7 +122,9 @@ def put_first(project: Project, subtopic_ids: Iterable[int]) -> None:
 
 
 @transaction.atomic
-def arrange(project: Project, rows: Sequence[Subtopic]) -> list[Subtopic]:
+def arrange(
+    project: Project, rows: Sequence[Subtopic], renamed: Sequence[int] = ()
+) -> list[Subtopic]:
     """Make these rows the syllabus. Of the others, those that nothing points to are deleted."""
     others = project.subtopics.exclude(pk__in=[row.pk for row in rows])
     removed = list(others.filter(listed=True).values_list("pk", flat=True))
@@ -128,7 +132,7 @@ def arrange(project: Project, rows: Sequence[Subtopic]) -> list[Subtopic]:
     for position, row in enumerate(rows):
         row.listed, row.position = True, position
     Subtopic.objects.bulk_update(rows, ["title", "provisional", "listed", "position"])
-    syllabus_changed.send(Project, project=project, removed=removed)
+    syllabus_changed.send(Project, project=project, removed=removed, renamed=renamed)
     _unused(project.subtopics.filter(listed=False)).delete()
     return list(rows)
 

@@ -6,7 +6,7 @@ from django.db.models import Min, Q, QuerySet
 
 from apps.accounts.models import User
 from apps.sessions.decision import Move
-from apps.sessions.models import Message, Session, Turn
+from apps.sessions.models import PERSONAL_SESSION, Message, Session, Turn
 
 # A higher app adds a function here that gives a filter for the further sessions a user may read.
 READERS: list[Callable[[User], Q]] = []
@@ -17,6 +17,15 @@ def readable_by(user: User) -> QuerySet[Session]:
     for reader in READERS:
         allowed |= reader(user)
     return Session.objects.filter(allowed)
+
+
+def is_personal(session: Session) -> bool:
+    return Session.objects.filter(PERSONAL_SESSION, pk=session.pk).exists()
+
+
+def is_confidential(session: Session) -> bool:
+    """Whether whatever is made from this lesson from now on is for its owner alone."""
+    return is_personal(session) or session.turns.filter(move=Move.CARE).exists()
 
 
 def messages_for(user: User, session: Session) -> QuerySet[Message]:

@@ -31,6 +31,7 @@ def start_session(
     subtopic_id: int | None = None,
     mode: str = Mode.LESSON,
     focus: dict[str, Any] | None = None,
+    from_personal: bool = False,
 ) -> Session:
     """A new session takes up where the project's last one left off. It calls no model.
 
@@ -47,6 +48,7 @@ def start_session(
         method=method or briefing.recommended_method or _usual_method(project),
         lang=lang or project.lang,
         conversation_id=conversation_id,
+        from_personal=from_personal,
     )
     if subtopic_id is not None:
         subtopic = get_object_or_404(project.subtopics, pk=subtopic_id)

@@ -12,6 +12,10 @@ from apps.quotas.models import Reservation
 from apps.sessions.decision import Mode, Move, Task
 
 MAX_MESSAGE_LENGTH = 20_000
+# Lessons that only their owner reads, even in assigned work.
+PERSONAL_SESSION = (
+    models.Q(conversation_id__isnull=False) | models.Q(imported=True) | models.Q(from_personal=True)
+)
 
 
 class Session(Owned):
@@ -20,6 +24,8 @@ class Session(Owned):
     lang = models.CharField(max_length=2, choices=Language)
     conversation_id = models.BigIntegerField(null=True)  # the imported chat that it starts from
     imported = models.BooleanField(default=False)  # from private mode: history, never mastery
+    # It teaches a card that only its owner may see.
+    from_personal = models.BooleanField(default=False, db_default=False)
 
     mode = models.CharField(max_length=8, choices=Mode, default=Mode.LESSON)
     focus = models.JSONField(null=True)  # {question, answer, expected}: the mistake to be taught

@@ -8,6 +8,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from apps.projects.models import Project, Subtopic
+from apps.sessions.access import is_confidential
 from apps.sessions.models import Turn
 from apps.study.cards.collection import lock, new_card
 from apps.study.cards.draft import MAX_SIDE_LENGTH, Draft, tidy
@@ -36,6 +37,7 @@ def review_mistake(
         draft,
         origin=Card.Origin.MISTAKE,
         source_url=f"{session.get_absolute_url()}#m{turn.user_message_id}",
+        from_personal=is_confidential(session),
         subtopic=subtopic if title_of(subtopic) else None,
         method=turn.method,
         due_on=_due_on(project),

@@ -52,7 +52,8 @@ def record_test_answer(row: PracticeAnswer) -> None:
 
 def card_edited(card: Card, reworded: bool, new_answer: bool) -> None:
     """Its attempts follow it to its subtopic, and what was made from its old text goes."""
-    if new_answer:  # an answer still to be rated was judged by the old one
+    # An answer still to be rated was judged by the old one. A teacher's edit takes no work away.
+    if new_answer and not card.is_shared:
         unrated = card.reviews.filter(rating=None)
         attempts.forget(_of_reviews(list(unrated.values_list("pk", flat=True))))
         unrated.delete()

@@ -7,6 +7,7 @@ from apps.core.errors import Conflict
 from apps.sessions.lifecycle import start_session
 from apps.sessions.models import Session
 from apps.study.cards.collection import lock
+from apps.study.cards.models import PERSONAL_CARD
 from apps.study.models import PracticeAnswer, Review
 from apps.study.questions.practice import require_graded
 
@@ -24,4 +25,8 @@ def teach(row: Review | PracticeAnswer) -> Session:
     open_lessons = project.sessions.filter(ended_at=None, focus__isnull=False)
     if same := [session for session in open_lessons if session.focus == focus]:
         return same[0]
-    return start_session(project, subtopic_id=row.subtopic_id, focus=focus)
+    personal_cards = project.cards.filter(PERSONAL_CARD)
+    is_personal = isinstance(row, Review) and personal_cards.filter(pk=row.card_id).exists()
+    return start_session(
+        project, subtopic_id=row.subtopic_id, focus=focus, from_personal=is_personal
+    )

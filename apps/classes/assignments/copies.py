@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import Count
+
 from apps.classes.access import open_works
 from apps.classes.assignments.outline import copy_subtopics
 from apps.classes.models import Work
@@ -60,8 +62,8 @@ def update_copies(
         _copy_exercises(works, new.exercises)
         for project in in_lesson:
             exercises_changed.send(Project, project=project)
-    if gone := set(old.materials) - set(new.materials):
-        Material.objects.filter(project__in=list(projects), document__digest__in=gone).delete()
+    if new.materials != old.materials:
+        _remove_materials(works, new.materials)
     if added := set(new.materials) - set(old.materials):
         if source:
             share_materials(source, list(projects.values()))
@@ -75,6 +77,11 @@ def _share_from_classmates(assignment_id: int, digests: set[str], projects: list
     held = Material.objects.filter(project__in=classmates, document__digest__in=digests)
     # Locked, so that none of them is deleted with its last material meanwhile.
     documents = Document.objects.filter(pk__in=held.values("document")).order_by("pk")
+    # A private document that only one pupil holds may have been read on that pupil's own key.
+    holders = Document.objects.filter(pk__in=documents, is_private=True).annotate(
+        count=Count("materials__owner", distinct=True)
+    )
+    documents = documents.exclude(pk__in=list(holders.filter(count=1).values_list("pk", flat=True)))
     locked = list(documents.select_for_update(no_key=True).values_list("pk", flat=True))
     rows = held.filter(document__in=locked).order_by("-pk")
     oldest = {
@@ -88,6 +95,17 @@ def _share_from_classmates(assignment_id: int, digests: set[str], projects: list
         for project in projects
         if (project.pk, digest) not in had
     )
+
+
+def _remove_materials(works: Sequence[Work], wanted: list[str]) -> None:
+    """Each work has its own list, since one that had ended has missed the edits meanwhile."""
+    holders: dict[str, list[int]] = defaultdict(list)
+    for work in works:
+        for digest in set(work.materials).difference(wanted):
+            holders[digest].append(work.project_id)
+    for digest, project_ids in holders.items():
+        Material.objects.filter(project__in=project_ids, document__digest=digest).delete()
+    Work.objects.filter(pk__in=[work.pk for work in works]).update(materials=wanted)
 
 
 def _copy_exercises(works: Sequence[Work], wanted: list[list[Any]]) -> None:

@@ -19,7 +19,7 @@ from apps.jobs.models import Job, Status
 from apps.jobs.run import Run
 from apps.projects.models import Attempt, Project
 from apps.sessions.models import Message
-from apps.study.cards.sharing import share_cards
+from apps.study.cards.sharing import reclaim_cards, release_cards, share_cards
 from apps.study.models import Card
 
 CARDS_JOB = "classes.cards"
@@ -63,6 +63,7 @@ def hand_out(assignment: Assignment, pupil_ids: Sequence[int]) -> None:
     _used_in_private(earlier).delete()  # those projects stay personal, and the pupil gets another
     resumed = list(earlier)
     earlier.update(ended_at=None)
+    reclaim_cards([work.project_id for work in resumed])
 
     content = Content(**assignment.content)
     served = set(assignment.works.values_list("pupil", flat=True))
@@ -75,7 +76,7 @@ def hand_out(assignment: Assignment, pupil_ids: Sequence[int]) -> None:
     )
     update_copies(works, assignment.source, Content(content.fields), content)
     # What these pupils last got is unknown, so every part counts as changed.
-    unknown = Content(subtopics=[[]], exercises=[[]])
+    unknown = Content(subtopics=[[]], exercises=[[]], materials=[""])
     update_copies(resumed, assignment.source, unknown, content)
     if (works or resumed) and assignment.source and assignment.source.cards.exists():
         queue_cards(assignment.source)
@@ -83,10 +84,12 @@ def hand_out(assignment: Assignment, pupil_ids: Sequence[int]) -> None:
 
 def _used_in_private(works: QuerySet[Work]) -> QuerySet[Work]:
     since = {"created_at__gt": OuterRef("ended_at")}
+    cards = Card.objects.filter(project=OuterRef("project"))
     return works.filter(
         Exists(Message.objects.filter(session__project=OuterRef("project"), **since))
         | Exists(Attempt.objects.filter(subtopic__project=OuterRef("project"), **since))
-        | Exists(Card.objects.filter(project=OuterRef("project"), **since))
+        | Exists(cards.filter(**since))
+        | Exists(cards.filter(edited_at__gt=OuterRef("ended_at")))
     )
 
 
@@ -124,6 +127,8 @@ def copy_cards(run: Run) -> None:
     if source := Project.objects.filter(pk=run.payload["project_id"]).first():
         works = open_works().filter(assignment__source=source).select_related("project")
         share_cards(source, (work.project for work in works))
+        ended = Work.objects.filter(assignment__source=source).exclude(ended_at=None)
+        release_cards(ended.values_list("project", flat=True))  # some may have ended meanwhile
 
 
 def set_due_date(assignment: Assignment, due_on: date | None) -> None:
@@ -143,4 +148,5 @@ def withdraw(assignment: Assignment) -> None:
 def release(works: QuerySet[Work]) -> None:
     """The pupils keep their projects, which no teacher sees any more."""
     Quote.objects.filter(work__in=works).delete()
+    release_cards(works.values_list("project", flat=True))
     works.filter(ended_at=None).update(ended_at=timezone.now())

@@ -86,27 +86,31 @@ def board_of(assignment: Assignment) -> Board:
     works = works_in(assignment)
     projects = works.values("project")
     columns = [Column(*each) for each in assignment.content["subtopics"]]
+    written = Message.objects.filter(session__project=OuterRef("project"), role=Message.Role.USER)
+    recent = Session.objects.filter(
+        project=OuterRef("project"), ended_at=None, updated_at__gt=timezone.now() - ACTIVE_FOR
+    )
+    pupils = list(
+        works.select_related("pupil").annotate(wrote=Exists(written), busy=Exists(recent))
+    )
+    # The title of a pupil's own subtopic may come from a past chat.
+    assigned = {pk for work in pupils for pk in work.subtopics.values()}
     cells: dict[int, Cell] = {}
     reasons, answered = _repeated_misses(works), set()
     touched = Subtopic.objects.filter(project__in=projects).exclude(level=Level.NEW)
-    for pk, project, title, is_listed, level, needs_work in touched.order_by(
-        "position"
-    ).values_list("pk", "project", "title", "listed", "level", "needs_work"):
+    fields = ("pk", "project", "title", "level", "needs_work")
+    for pk, project, title, level, needs_work in touched.order_by("position").values_list(*fields):
         cells[pk] = Cell(level, needs_work)
         answered.add(project)
-        if needs_work and is_listed and not any(r.subtopic == title for r in reasons[project]):
+        if needs_work and pk in assigned and all(r.subtopic != title for r in reasons[project]):
             reasons[project].append(Reason("needs_work", title))
     solved = Exercise.objects.filter(project__in=projects, done=True)
     done = set(solved.values_list("pk", flat=True))
 
     days_left = assignment.days_left
     is_due_soon = days_left is not None and days_left <= DUE_SOON_DAYS
-    written = Message.objects.filter(session__project=OuterRef("project"), role=Message.Role.USER)
-    recent = Session.objects.filter(
-        project=OuterRef("project"), ended_at=None, updated_at__gt=timezone.now() - ACTIVE_FOR
-    )
     keys, empty, rows = [str(column.id) for column in columns], Cell(), []
-    for work in works.select_related("pupil").annotate(wrote=Exists(written), busy=Exists(recent)):
+    for work in pupils:
         row = Row(
             work,
             work.pupil,

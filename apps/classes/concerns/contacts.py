@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import Organization, User
-from apps.accounts.password_links import revoke_links
+from apps.accounts.password_links import revoke_delegated_links
 from apps.classes.models import SafeguardingContact
 from apps.classes.people.members import member_named
 from apps.core.errors import AppError
@@ -34,4 +34,4 @@ def set_contacts(organization: Organization, usernames: Iterable[str]) -> None:
     SafeguardingContact.objects.filter(organization=organization).exclude(user__in=users).delete()
     for user in users:
         if SafeguardingContact.objects.get_or_create(organization=organization, user=user)[1]:
-            revoke_links([user])  # a teacher's link must not open a contact's account
+            revoke_delegated_links(user)  # a teacher's link must not open a contact's account

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts import joining
 from apps.accounts.models import Invite, PasswordLink, User
-from apps.accounts.password_links import is_in_use, revoke_links
+from apps.accounts.password_links import is_in_use, revoke_delegated_links
 from apps.classes.assignments import lifecycle
 from apps.classes.models import Membership, Role, SchoolClass, Work
 from apps.core.errors import AppError, Conflict, Forbidden
@@ -79,7 +79,7 @@ def add_member(by: User, school_class: SchoolClass, username: str, role: str) ->
     if present:
         end(present)
     if role == Role.TEACHER:
-        revoke_links([user])  # or a former teacher of theirs could still get into the account
+        revoke_delegated_links(user)  # or a former teacher of theirs could get into the account
         return school_class.memberships.create(user=user, role=role)
     enrol(school_class, [user], unasked=[user])
     return members_of(school_class).get(user=user)

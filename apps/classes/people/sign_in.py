@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from apps.accounts import backend, password_links
 from apps.accounts.models import User
 from apps.accounts.password_links import Card
-from apps.classes.access import open_works
-from apps.classes.models import Membership, Role, SafeguardingContact, SchoolClass
+from apps.classes.access import office_holders, open_works
+from apps.classes.models import Membership, Role, SchoolClass
 from apps.core.errors import Forbidden
-from apps.sessions.models import Session
+from apps.sessions.models import Message, Session
 
 
 def ordinary_pupils(school_class: SchoolClass) -> QuerySet[Membership]:
@@ -19,17 +19,24 @@ def ordinary_pupils(school_class: SchoolClass) -> QuerySet[Membership]:
     return (
         school_class.memberships.filter(role=Role.PUPIL, user__is_active=True)
         .filter(user__is_owner=False, user__is_staff=False, user__is_superuser=False)
-        .exclude(Exists(Membership.objects.filter(user=OuterRef("user"), role=Role.TEACHER)))
-        .exclude(Exists(SafeguardingContact.objects.filter(user=OuterRef("user"))))
+        .exclude(user__in=office_holders())
     )
 
 
 def in_teachers_care(school_class: SchoolClass) -> QuerySet[User]:
-    """Those whose password a teacher may replace. To start the class's work is to accept it."""
+    """Those whose password a teacher may replace. To start the class's work is to accept it.
+
+    What a pupil did before they last left the class is no consent to being added again.
+    """
     projects = open_works().filter(assignment__school_class=school_class).values("project")
-    started = Session.objects.filter(project__in=projects).values("owner")
-    pupils = ordinary_pupils(school_class)
-    agreed = pupils.filter(accepted=True) | pupils.filter(user__in=started)
+    pupil, since = OuterRef("user"), Q(created_at__gt=OuterRef("created_at"))
+    started = Session.objects.filter(since, project__in=projects, owner=pupil)
+    wrote = Message.objects.filter(
+        since, session__project__in=projects, session__owner=pupil, role=Message.Role.USER
+    )
+    agreed = ordinary_pupils(school_class).filter(
+        Q(accepted=True) | Exists(started) | Exists(wrote)
+    )
     return User.objects.filter(pk__in=agreed.values("user"))
 
 

@@ -99,13 +99,15 @@ def add_beside(other: Exercise, text: str) -> Exercise:
 
 @transaction.atomic
 def reword(exercise: Exercise, text: str) -> Exercise:
-    exercise.text = text
-    exercise.save(update_fields=["text"])
-    exercises_changed.send(Project, project=exercise.project)
+    if text != exercise.text:
+        exercise.text = text
+        exercise.save(update_fields=["text"])
+        exercises_changed.send(Project, project=exercise.project, altered=exercise.pk)
     return exercise
 
 
 @transaction.atomic
 def delete_exercise(exercise: Exercise) -> None:
+    pk = exercise.pk
     exercise.delete()
-    exercises_changed.send(Project, project=exercise.project)
+    exercises_changed.send(Project, project=exercise.project, altered=pk)

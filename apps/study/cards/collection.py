@@ -23,6 +23,7 @@ from apps.study.subtopics import subtopic_for
 
 _BATCH = 500
 _TEXT_FIELDS = ["front", "back", "extra", "tags", "question_key", "answer_key", "subtopic"]
+_INHERITED_FIELDS = ["status", "origin", "source_url", "from_personal", "method"]
 
 
 def new_card(project: Project, draft: Draft, **fields: Any) -> Card:
@@ -121,7 +122,7 @@ def edit_card(card: Card, draft: Draft, subtopic: str) -> Card:
         card.status = Card.Status.ACTIVE
     card.save(update_fields=[*_TEXT_FIELDS, "status", "edited_at", "seen_at"])
     record.card_edited(card, first.question != before.question, first.answer != before.answer)
-    same = {name: getattr(card, name) for name in ("status", "origin", "source_url", "method")}
+    same = {name: getattr(card, name) for name in _INHERITED_FIELDS}
     add_new(card.project, [new_card(card.project, d, subtopic=filed, **same) for d in others])
     media.delete_unused(card.project_id, before.media - first.media)
     cards_changed.send(Card, project_id=card.project_id)

@@ -18,6 +18,8 @@ from apps.study.subtopics import title_of
 
 # A teacher's cards that the pupil has not reviewed yet: their answers are shown nowhere else.
 SEALED = Q(origin="shared", reviewed_at=None)
+# Cards whose reviews only their owner reads, even in assigned work.
+PERSONAL_CARD = Q(origin__in=["conversation", "vocabulary"]) | Q(from_personal=True)
 
 
 class Card(Owned):
@@ -38,6 +40,7 @@ class Card(Owned):
         VOCABULARY = "vocabulary", _("Vocabulary from a past chat")
         MISTAKE = "mistake", _("From a mistake")
         SHARED = "shared", _("From your teacher")
+        KEPT = "kept", _("From your teacher")  # its assignment has ended, so it is the pupil's
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="cards")
     status = models.CharField(max_length=10, choices=Status, default=Status.ACTIVE)
@@ -53,6 +56,8 @@ class Card(Owned):
 
     origin = models.CharField(max_length=12, choices=Origin, default=Origin.TYPED)
     source_url = models.CharField(max_length=200, blank=True)
+    # Made from a lesson or project that only its owner reads. Stored, since that may be deleted.
+    from_personal = models.BooleanField(default=False, db_default=False)
     method = models.CharField(max_length=12, choices=Method, blank=True)  # how it was taught
     guid = models.UUIDField(default=uuid.uuid4)
     # Whether its package or teacher last had it paused, so that only a change there is followed.

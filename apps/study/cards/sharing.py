@@ -37,6 +37,18 @@ def share_cards(source: Project, projects: Iterable[Project]) -> None:
         media.delete_unused(project.pk)
 
 
+def release_cards(project_ids: Iterable[int]) -> None:
+    """The copies become the learner's own: to read, edit and delete."""
+    copies = Card.objects.filter(project__in=project_ids, origin=Card.Origin.SHARED)
+    copies.update(origin=Card.Origin.KEPT)
+
+
+def reclaim_cards(project_ids: Iterable[int]) -> None:
+    """Undo `release_cards`."""
+    copies = Card.objects.filter(project__in=project_ids, origin=Card.Origin.KEPT)
+    copies.update(origin=Card.Origin.SHARED)
+
+
 def _withdraw(project: Project, entries: list[Entry]) -> None:
     """A copy of a card that is gone goes too, or is paused if it has been answered."""
     kept = {entry.guid for entry in entries}

@@ -10,6 +10,8 @@ from django.shortcuts import get_object_or_404
 
 from apps.accounts.models import User
 from apps.materials.models import Material
+from apps.projects.models import Project
+from apps.sessions.access import is_confidential
 from apps.sessions.models import Session, Turn
 from apps.transcripts.models import Conversation
 
@@ -43,6 +45,12 @@ class Source:
         if self.kind == "session":
             return str(self.item.subtopic or "") or self.item.project.topic
         return str(self.item)
+
+    def is_personal_in(self, project: Project) -> bool:
+        """Whether somebody who may read this project's work may still not read this."""
+        if self.kind == "conversation" or self.item.project_id != project.pk:
+            return True
+        return self.kind == "session" and is_confidential(self.item)
 
     def parts(self) -> list[list[Span]]:
         lengths = self._rows.values_list("pk", Length(self._text))

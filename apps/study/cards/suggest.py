@@ -83,12 +83,13 @@ def _store(
     collection.lock(project)
     named, cards = prompt_context.subtopic_finder(project), []
     taught = subtopics_for(project, (piece.subtopic for piece in pieces))
+    common = {"status": Card.Status.CANDIDATE, "from_personal": source.is_personal_in(project)}
     for suggestion in Suggestions.model_validate(answer).cards:
         for draft in _usable(suggestion):
             piece = _piece_behind(draft, suggestion.piece, pieces)
             link = {"origin": source.kind, "source_url": piece.url, "method": piece.method}
             subtopic = taught[piece.subtopic] or named(suggestion.subtopic or "")
-            fields = {"status": Card.Status.CANDIDATE, "subtopic": subtopic, **link}
+            fields = {"subtopic": subtopic, **common, **link}
             cards.append(collection.new_card(project, draft, **fields))
     return {"suggested": len(collection.suggest(project, _spread(cards, most)))}
 
