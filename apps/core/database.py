@@ -50,6 +50,13 @@ def execute(sql: str, params: Mapping[str, Any]) -> int:
         return cursor.rowcount
 
 
+def fetch(sql: str, *params: Any) -> list[tuple[Any, ...]]:
+    """For the few reads on every turn: building one with the ORM costs more than running it."""
+    with connection.cursor() as cursor:
+        cursor.execute(sql, params)
+        return cursor.fetchall()
+
+
 def connect_outside_pool() -> Any:
     """A connection of the driver's own, outside the pool."""
     with connection.wrap_database_errors:

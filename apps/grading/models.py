@@ -23,6 +23,7 @@ class Graded(models.Model):
         RULES = "rules", _("checked by rules")
         MODEL = "model", _("checked by the model")
         NONE = "none", _("graded by you")
+        TEACHER = "teacher", _("decided by your teacher")
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     subtopic = models.ForeignKey(Subtopic, models.RESTRICT, null=True, related_name="+")
@@ -30,7 +31,7 @@ class Graded(models.Model):
     expected = models.TextField()
     answer = models.TextField(blank=True)
     verdict = models.CharField(max_length=8, choices=Verdict, blank=True)
-    decided_by = models.CharField(max_length=5, choices=Decider, default=Decider.NONE)
+    decided_by = models.CharField(max_length=7, choices=Decider, default=Decider.NONE)
     feedback = models.TextField(blank=True)
     appealed = models.BooleanField(default=False)
     can_retry = models.BooleanField(default=False, db_default=False)  # the model gave no verdict
@@ -45,4 +46,5 @@ class Graded(models.Model):
     @property
     def can_appeal(self) -> bool:
         lost = self.verdict in (self.Verdict.WRONG, self.Verdict.ALMOST)
-        return lost and bool(self.answer) and not self.appealed
+        is_final = self.appealed or self.decided_by == self.Decider.TEACHER
+        return lost and bool(self.answer) and not is_final

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from django.db.models import F, QuerySet
 
+from apps.core import database
 from apps.materials import bm25
 from apps.materials.models import Material, Passage, Term
 from apps.projects.models import Project
@@ -15,6 +16,10 @@ _WEAKEST = 0.3  # of the best score
 
 def searchable(project_id: int) -> list[Material]:
     """Oldest first. Also those not read yet, so that the tutor can say so when asked for one."""
+    if not database.fetch(
+        "SELECT 1 FROM materials_material WHERE project_id = %s LIMIT 1", project_id
+    ):
+        return []
     materials = Material.objects.filter(project=project_id).select_related("document")
     return list(materials.defer("document__pictures").order_by("pk"))
 

@@ -5,12 +5,25 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
+from apps.core.database import fetch
 from apps.projects.models import Attempt, Level, Subtopic
 
 RECENT_ATTEMPTS = 5
 TASKS_TO_SHOW = 2
 REVIEWS_TO_RETAIN = 2
 RIGHT, UNCHECKED = Attempt.Outcome.RIGHT, Attempt.Outcome.UNCHECKED
+# In one statement, since every answer needs it: the latest checked outcomes, the first few tasks
+# that were solved alone, and whether there is any attempt at all.
+_FACTS = f"""
+    SELECT 'recent', outcome FROM (
+        SELECT outcome FROM projects_attempt WHERE subtopic_id = %s AND outcome != '{UNCHECKED}'
+        ORDER BY created_at DESC, id DESC LIMIT {RECENT_ATTEMPTS}) recent
+    UNION ALL SELECT 'solved', task FROM (
+        SELECT DISTINCT task FROM projects_attempt
+        WHERE subtopic_id = %s AND outcome = '{RIGHT}' AND NOT aided LIMIT {TASKS_TO_SHOW}) solved
+    UNION ALL SELECT 'any', outcome FROM (
+        SELECT outcome FROM projects_attempt WHERE subtopic_id = %s LIMIT 1) one
+"""
 
 
 @dataclass(frozen=True)
@@ -41,16 +54,13 @@ def needs_work(recent_outcomes: Sequence[str]) -> bool:
 
 def refresh(subtopic: Subtopic, reviews_changed: bool = True) -> None:
     """Store the level that the subtopic's attempts give now."""
-    attempts = Attempt.objects.filter(subtopic=subtopic)
-    checked = attempts.exclude(outcome=UNCHECKED).order_by("-created_at", "-pk")
-    recent = list(checked.values_list("outcome", flat=True)[:RECENT_ATTEMPTS])
+    facts = fetch(_FACTS, *[subtopic.pk] * 3)
+    recent = [value for kind, value in facts if kind == "recent"]
+    solved = sum(kind == "solved" for kind, _value in facts)
     # Counting reviews reads an index entry for each, which a lesson's turn can do without.
-    retained = (
-        recall_of(subtopic).is_retained if reviews_changed else subtopic.level == Level.RETAINED
-    )
-    alone = attempts.filter(outcome=RIGHT, aided=False).values_list("task").distinct()
-    solved = 0 if retained else len(alone[:TASKS_TO_SHOW])
-    state = level_of(bool(recent) or attempts.exists(), solved, retained), needs_work(recent)
+    was_retained = subtopic.level == Level.RETAINED
+    retained = recall_of(subtopic).is_retained if reviews_changed else was_retained
+    state = level_of(bool(facts), solved, retained), needs_work(recent)
     if reviews_changed or state != (subtopic.level, subtopic.needs_work):
         subtopic.level, subtopic.needs_work = state
         subtopic.save(update_fields=["level", "needs_work"])

@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-
+from apps.core.database import fetch
 from apps.projects.models import Note, Project
 
 MAX_PER_PROMPT = 8
@@ -18,9 +17,9 @@ def add_notes(project: Project, kind: str, texts: Iterable[str], source: str) ->
     )
 
 
-def latest_notes(project_id: int) -> QuerySet[Note, str]:
-    notes = Note.objects.filter(project=project_id).order_by("-pk")
-    return notes.values_list("text", flat=True)[:MAX_PER_PROMPT]
+def latest_notes(project_id: int) -> list[str]:
+    sql = "SELECT text FROM projects_note WHERE project_id = %s ORDER BY id DESC LIMIT %s"
+    return [text for (text,) in fetch(sql, project_id, MAX_PER_PROMPT)]
 
 
 def forget_notes(source: str) -> None:

@@ -118,7 +118,7 @@ def locked(session_id: int) -> Session:
 
 
 def last_turn(session: Session) -> Turn | None:
-    # Raw, since every turn runs it twice, and building it costs the ORM more than running it.
+    # Raw, since every turn runs it, and building it costs the ORM more than running it.
     sql = "SELECT * FROM tutoring_turn WHERE session_id = %s ORDER BY id DESC LIMIT 1"
     for turn in Turn.objects.raw(sql, [session.pk]):
         turn.session = session

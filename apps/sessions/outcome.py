@@ -8,16 +8,19 @@ from django.http import Http404
 from django.utils import timezone
 
 from apps.core.choices import Step
+from apps.core.database import fetch
 from apps.generations import actions
 from apps.projects.models import Exercise
 from apps.sessions import cycles
 from apps.sessions.calls import CallResult
 from apps.sessions.decision import Mode, Move, Task
-from apps.sessions.lifecycle import last_turn, locked
+from apps.sessions.lifecycle import locked
 from apps.sessions.models import Message, Session, Turn
 from apps.sessions.plan import Plan, Reply
 from apps.sessions.record import record_answer
 
+_LAST_TURN = """SELECT id, status, error_code FROM tutoring_turn
+    WHERE session_id = %s ORDER BY id DESC LIMIT 1"""
 _TURN_FIELDS = (
     "status",
     "assistant_message",
@@ -95,9 +98,9 @@ def _locked(planned: Session) -> Session:
 
 def _is_still_open(turn: Turn) -> bool:
     """A turn given up for dead during a database outage may still end, if it is the last."""
-    last = last_turn(turn.session)
-    return bool(
-        last and last.pk == turn.pk and (last.is_running or last.error_code == "interrupted")
+    return fetch(_LAST_TURN, turn.session_id) in (
+        [(turn.pk, Turn.Status.RUNNING, "")],
+        [(turn.pk, Turn.Status.FAILED, "interrupted")],
     )
 
 

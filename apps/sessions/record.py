@@ -1,5 +1,6 @@
 """What a checked answer leaves behind: an attempt, and its mistakes as notes and cards."""
 
+import re
 from dataclasses import asdict
 
 from django.conf import settings
@@ -17,6 +18,7 @@ from apps.sessions.verdict import Concern, Mistake, Outcome, Verdict, comparable
 
 MAX_QUESTION_LENGTH = 2000
 MAX_MISTAKES_PER_TASK = 12
+_FIGURE = re.compile(r"^```figure\n.*?^```\n*", re.MULTILINE | re.DOTALL)
 
 
 def record_answer(plan: Plan, session: Session) -> None:
@@ -57,7 +59,7 @@ def _record_attempt(plan: Plan, session: Session, subtopic: Subtopic, is_sure: b
         answer_id=message.pk,
         task=_task_key(session, subtopic, message.pk),
         url=f"/sessions/{session.pk}#m{message.pk}",
-        question=_question(plan)[-MAX_QUESTION_LENGTH:],
+        question=_FIGURE.sub("", _question(plan))[-MAX_QUESTION_LENGTH:],
         # What a learner in danger wrote does not belong in a record that others may open.
         words=message.content if verdict.concern == Concern.NONE else "",
         mistakes=[mistake.what for mistake in verdict.mistakes] if is_sure else [],

@@ -65,7 +65,7 @@ def about(project: Project) -> dict[str, Any]:
         "topic": project.topic,
         "goal": project.goal,
         "subtopics": subtopics(project),
-        "known_mistakes": list(latest_notes(project.pk)),
+        "known_mistakes": latest_notes(project.pk),
         "recent_lessons": [text[:400] for text in summaries(project, _SUMMARIES)],
     }
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from apps.accounts.models import User
 from apps.classes.assignments.lifecycle import set_due_date
 from apps.classes.people import members
+from apps.core.errors import Conflict
 from apps.projects.models import Attempt, Note
 from apps.projects.syllabus import add_subtopics
 from apps.sessions.lifecycle import start_session
@@ -105,7 +106,9 @@ def test_overruling_corrects_the_score_of_a_test(teachers, pupils, copy_of, run_
     teachers.post(f"/api/attempts/{Attempt.objects.get().pk}/overrule", {"outcome": "partly"})
     assert practice.score_of(test).points == 0.5
     page = site_as(pupils[0]).get(test.get_absolute_url()).text
-    assert "Your teacher marked this answer." in page
+    assert "decided by your teacher" in page
+    with pytest.raises(Conflict):
+        practice.mark_own(test.answers.get(), "correct")
 
 
 def test_a_transcript_has_no_link_to_the_pupils_materials(teacher, assignment, pupils, copy_of):

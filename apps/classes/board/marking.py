@@ -30,7 +30,12 @@ def overrule(attempt: Attempt, outcome: str) -> None:
         _overrule_turns(attempt, outcome, reason)
     elif attempt.origin in (Attempt.Origin.TEST, Attempt.Origin.PLACEMENT):
         answer = PracticeAnswer.objects.filter(pk=attempt.answer_id, project=project)
-        answer.update(verdict=_TEST_VERDICTS[outcome], feedback=reason, can_retry=False)
+        answer.update(
+            verdict=_TEST_VERDICTS[outcome],
+            decided_by=PracticeAnswer.Decider.TEACHER,
+            feedback=reason,
+            can_retry=False,
+        )
     attempts.overrule(attempt, outcome)
 
 

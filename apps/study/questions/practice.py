@@ -167,6 +167,8 @@ def mark_own(row: PracticeAnswer, verdict: str) -> None:
 
 
 def _regrade(row: PracticeAnswer, **fields: object) -> None:
+    if row.decided_by == PracticeAnswer.Decider.TEACHER:
+        raise Conflict("overruled", _("Your teacher marked this answer."))
     _store_verdict(PracticeAnswer.objects.filter(pk=row.pk), fields)
     vars(row).update(fields)
 
