@@ -14,6 +14,7 @@ from apps.core.quoting import quoted
 from apps.generations import actions
 from apps.generations.call import Call
 from apps.generations.gateway import ask
+from apps.generations.prices import tariff_for
 from apps.jobs import lifecycle
 from apps.jobs.models import Job, Status
 from apps.jobs.run import Run
@@ -37,6 +38,7 @@ class Estimate:
     model: str
     metered: bool
     cost_usd: Decimal | None  # None if the model's price is unknown
+    price_estimated: bool
 
 
 def estimate(chat: Conversation) -> Estimate:
@@ -46,7 +48,8 @@ def estimate(chat: Conversation) -> Estimate:
     route, cost = actions.estimate(chat.owner, usual)
     total = None if cost is None else cost * len(calls)
     tokens = usual.total * len(calls)
-    return Estimate(len(calls), tokens, route.provider, route.model, route.metered, total)
+    guessed = tariff_for(route).is_estimate
+    return Estimate(len(calls), tokens, route.provider, route.model, route.metered, total, guessed)
 
 
 def start_analysis(chat: Conversation) -> Job:

@@ -66,6 +66,9 @@ class AnalysisEstimateSerializer(serializers.Serializer[analysis.Estimate]):
     model = serializers.CharField()
     metered = serializers.BooleanField()
     cost_usd = serializers.FloatField(allow_null=True)
+    price_estimated = serializers.BooleanField(
+        help_text="The model has no known price, so `cost_usd` uses the cautious estimate."
+    )
 
 
 class StartFromChatSerializer(serializers.Serializer[Any]):

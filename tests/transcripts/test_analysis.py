@@ -1,9 +1,11 @@
 from itertools import pairwise
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from apps.generations.prices import Tariff
 from apps.jobs.models import Job
 from apps.projects.models import ChatBriefing, Note, Project
 from apps.projects.syllabus import replace_syllabus
@@ -99,6 +101,15 @@ def test_the_estimate_asks_no_model_and_the_analysis_is_one_unit(api, long_chat,
     provider.answers(findings(), about="topic", times=None)
     assert analyse(long_chat).data["missing_chunks"] == []
     assert (len(provider.requests), used(api)) == (3, 1)
+
+
+@pytest.mark.parametrize("guessed", [False, True])
+def test_previews_say_when_the_price_is_estimated(api, site, long_chat, provider, guessed):
+    with patch.object(Tariff, "is_estimate", guessed):
+        estimate = api.get(f"/api/conversations/{long_chat.pk}/estimate").data
+        assert estimate["price_estimated"] == guessed
+        for url in (f"/chats/{long_chat.pk}/analyse", f"/cards/from/conversation/{long_chat.pk}"):
+            assert ("cautious estimate" in site.get(url).text) == guessed
 
 
 def test_chunks_are_queued_side_by_side(api, long_chat, provider, published):

@@ -13,6 +13,7 @@ from apps.core.forms import errors_on
 from apps.core.quoting import storable
 from apps.core.views import page_of
 from apps.generations.actions import estimate
+from apps.generations.prices import tariff_for
 from apps.jobs.models import OPEN
 from apps.projects.models import TITLE_LENGTH, Project
 from apps.providers.errors import NoProvider
@@ -160,6 +161,7 @@ def make(request: UserRequest, kind: str, pk: int) -> HttpResponse:
     context["words"] = len(vocabulary_of(source.item)) if kind == "conversation" else 0
     try:
         context["route"], context["cost"] = estimate(request.user, suggest.likely_usage(parts))
+        context["price_estimated"] = tariff_for(context["route"]).is_estimate
     except NoProvider as missing:
         context["no_model"] = missing.detail
     return render(request, "study/card_make.html", context)
