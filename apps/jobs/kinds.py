@@ -16,16 +16,19 @@ Handler = Callable[["Run"], dict[str, Any] | None]
 class Kind:
     label: StrOrPromise
     handler: Handler
+    retries_parts: bool = True  # whether a retry can supply what a partial result lacks
 
 
 KINDS: dict[str, Kind] = {}
 
 
-def job_kind(name: str, label: StrOrPromise) -> Callable[[Handler], Handler]:
+def job_kind(
+    name: str, label: StrOrPromise, retries_parts: bool = True
+) -> Callable[[Handler], Handler]:
     """Declare a job. Its handler may run more than once, and returns the job's result."""
 
     def declare(handler: Handler) -> Handler:
-        KINDS[name] = Kind(label, handler)
+        KINDS[name] = Kind(label, handler, retries_parts)
         return handler
 
     return declare

@@ -81,6 +81,10 @@ class Job(Owned):
         return self.status == Status.COMPLETED and self.missing_parts > 0
 
     @property
+    def has_parts_to_retry(self) -> bool:
+        return self.is_partial and self.kind in KINDS and KINDS[self.kind].retries_parts
+
+    @property
     def status_label(self) -> str:
         return str(_("Partly done")) if self.is_partial else self.get_status_display()
 

@@ -20,7 +20,7 @@ def index(request: UserRequest) -> HttpResponse:
 
 def detail(request: UserRequest, pk: int) -> HttpResponse:
     job = _job(request, pk)
-    if job.status == Status.COMPLETED and job.url and not job.is_partial:
+    if job.status == Status.COMPLETED and job.url and not job.has_parts_to_retry:
         return redirect(job.url)
     return render(request, "jobs/detail.html", {"job": job})
 
@@ -33,7 +33,7 @@ def progress(request: UserRequest, pk: int) -> HttpResponse:
     if "stay" in request.GET:  # something is being typed there
         ended = render(request, "jobs/progress.html", {"job": job, "stayed": True})
         return retarget(reswap(ended, "outerHTML"), "closest section")
-    if job.status == Status.COMPLETED and job.url and not job.is_partial:
+    if job.status == Status.COMPLETED and job.url and not job.has_parts_to_retry:
         return HttpResponseClientRedirect(job.url)
     return HttpResponseClientRefresh()
 

@@ -226,6 +226,7 @@ def test_a_large_package_is_a_job_that_says_what_is_missing(
     assert "Partly done" in page
     assert "“no answer”: The card has no answer" in page
     assert not CardImport.objects.get().file
+    assert site.get(f"/jobs/{job['id']}").url == CardImport.objects.get().get_absolute_url()
 
 
 def zipped(**entries):
