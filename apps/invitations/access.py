@@ -9,7 +9,7 @@ from apps.accounts.requests import UserRequest
 from apps.invitations.claims.review import unconfirmed
 from apps.invitations.models import Event, Version
 from apps.invitations.sections import draft_sections
-from apps.invitations.studio.versions import draft_of
+from apps.invitations.studio.versions import draft_of, is_published
 
 
 def own_event(request: UserRequest, event_id: int) -> Event:
@@ -26,11 +26,10 @@ def version_named(event: Event, number: str | None) -> Version:
 def tab(request: UserRequest, event: Event, name: str, **context: Any) -> HttpResponse:
     draft = draft_of(event)
     sections = draft_sections(event)
-    published = (event.published_version, event.published_sections, event.published_language)
     context |= {
         "event": event,
         "draft": draft,
-        "is_current": published == (draft.number, sections, ""),
+        "is_current": is_published(event, draft, sections),
         "unconfirmed": unconfirmed(event, draft, sections),
     }
     return render(request, f"invitations/{name}.html", context)

@@ -260,6 +260,17 @@ def test_no_change_is_reported_that_was_not_made(event, provider, modify, job_of
     assert job_of(modify())["result"]["reply"].startswith(reply)
 
 
+def test_a_request_that_changed_nothing_leaves_nothing_to_publish(
+    site, event, provider, modify, job_of
+):
+    versions.publish(event, versions.draft_of(event))
+    provider.answers(changing(), about="changes")
+    job_of(modify())
+    assert "Publish changes" not in site.get(f"/events/{event.pk}").text
+    versions.edit(event, {"story.text": "Otra"}, {})
+    assert "Publish changes" in site.get(f"/events/{event.pk}").text
+
+
 def test_a_photo_gives_colours_fonts_and_mood_for_one_unit(api, writer, from_design, job_of):
     writer.answers(STYLE, about="mood")
     result = job_of(from_design())["result"]

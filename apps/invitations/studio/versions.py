@@ -168,6 +168,16 @@ def publish(event: Event, version: Version | None, confirm: bool = False) -> Non
     event.refresh_from_db()
 
 
+def is_published(event: Event, draft: Version, sections: list[str]) -> bool:
+    """Whether guests see all of the draft. A request that changed nothing makes a version too."""
+    if not event.is_published or event.published_language or event.published_sections != sections:
+        return False
+    if event.published_version == draft.number:
+        return True
+    shown = event.versions.get(number=event.published_version)
+    return (shown.texts, shown.theme) == (draft.texts, draft.theme)
+
+
 def built_in_sections(version: Version, sections: list[str]) -> list[str]:
     written = {section_of(path) for path in version.texts}
     return [section for section in sections if section not in written]
