@@ -39,6 +39,14 @@ def test_the_guide_explains_every_subtopic(api, site, project, provider, run_job
     assert api.get(url).json() == before
 
 
+def test_the_guide_names_no_files(api, project, make_card):
+    make_card("Who is this? ![](cat.jpg)", "gato [sound:gato.mp3]")
+    make_card("[sound:perro.mp3]", "perro")
+    text = text_of(api.get(f"/api/projects/{project.pk}/guide.pdf").content)
+    assert "[picture] → gato" in text and "[sound] → perro" in text
+    assert ".jpg" not in text and ".mp3" not in text
+
+
 def test_with_no_model_the_guide_holds_the_learners_words_as_text(api, project, make_card):
     project.topic = TYPST_CODE
     project.save()

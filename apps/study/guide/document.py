@@ -13,7 +13,7 @@ from apps.core.downloads import download, file_name
 from apps.projects.models import Project
 from apps.study import prompt_context
 from apps.study.cards.models import SEALED
-from apps.study.cards.text import as_markdown
+from apps.study.cards.text import MEDIA, as_markdown
 from apps.study.guide.pdf import as_pdf
 from apps.study.models import Card, Guide
 from apps.study.progress.mastery import label_of, mastery_map
@@ -95,11 +95,17 @@ def _facts(project: Project, most: int | None) -> Section:
     cards = project.cards.filter(~SEALED, status=Card.Status.ACTIVE)
     total = cards.count()
     drafts = [card.draft for card in cards.order_by("pk")[:most]]
-    body = _listed(f"{draft.question}\n→ {draft.answer}" for draft in drafts)
+    body = _listed(f"{_in_words(draft.question)}\n→ {_in_words(draft.answer)}" for draft in drafts)
     if total > len(drafts):
         note = _("These are the first %(shown)s of %(total)s cards.")
         body += "\n\n" + note % {"shown": len(drafts), "total": total}
     return Section(_("Facts to remember"), body)
+
+
+def _in_words(side: str) -> str:
+    """A guide holds no files: it marks a picture's place, and a sound's if that is all there is."""
+    text = MEDIA.sub(lambda file: _("[picture]") if file["picture"] else "", side).strip()
+    return text or _("[sound]")
 
 
 def _listed(texts: Iterable[str], numbered: bool = False) -> str:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from apps.projects.models import Attempt, Level, Project, Subtopic
@@ -26,6 +27,16 @@ def mastery_map(project: Project) -> list[Subtopic]:
 def label_of(subtopic: Subtopic) -> str:
     """The flag is shown in place of the level."""
     return _label(_standing(subtopic.level, subtopic.needs_work))
+
+
+def legend() -> list[tuple[Subtopic, str]]:
+    """An unsaved example of each standing, and what it means."""
+    return [
+        (Subtopic(level=Level.PRACTISED), _("You tried it.")),
+        (Subtopic(level=Level.SHOWN), _("You solved two different tasks without help.")),
+        (Subtopic(level=Level.RETAINED), _("Your checked reviews were right a day or more later.")),
+        (Subtopic(needs_work=True), _("Most of your latest answers were not right.")),
+    ]
 
 
 def tallies(projects: Iterable[Project]) -> dict[Project, list[tuple[str, str, int]]]:

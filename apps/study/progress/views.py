@@ -64,6 +64,7 @@ def mastery_map(request: UserRequest, project_id: int) -> HttpResponse:
         "project": project,
         "subtopics": page_of(request, subtopics, 100),
         "slipping": mastery.slipping(project),
+        "legend": mastery.legend(),
         "plan": plan,
         "soon": plan.days[:_DAYS_SHOWN],
         "later": plan.days[_DAYS_SHOWN:],
