@@ -46,6 +46,7 @@ def index(request: UserRequest, project_id: int) -> HttpResponse:
     context |= {"query": query, "found": search.search(project, query) if query else None}
     offers = scans.offers(request.user, [len(m.document.pages_for_model) for m in materials])
     context["materials"] = list(zip(materials, offers, strict=True))
+    context["slide_kinds"] = SLIDE_KINDS
     return render(request, "materials/index.html", context)
 
 

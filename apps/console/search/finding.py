@@ -117,12 +117,12 @@ def _materials(user: User, patterns: Sequence[str], limit: int) -> Iterator[Hit]
     passages = Passage.objects.filter(document__materials__owner=user, is_replaced=False)
     passages = passages.annotate(material_id=F("document__materials"))  # type: ignore[no-redef]
     passages = passages.filter(_holding(patterns, "text", "heading"))
-    found = list(passages.order_by("-material_id", "page", "pk")[:limit])
+    found = list(passages.order_by(F("material_id").desc(), "page", "pk")[:limit])
     by_id = materials.in_bulk({passage.material_id for passage in found})
     for passage in found:
-        if material := by_id.get(passage.material_id):  # unless it was deleted meanwhile
-            passage.material, url = material, passage.get_absolute_url()
-            yield Hit(Kind.MATERIAL, material.project_id, passage.place(), url, passage.text)
+        if holder := by_id.get(passage.material_id):  # unless it was deleted meanwhile
+            passage.material, url = holder, passage.get_absolute_url()
+            yield Hit(Kind.MATERIAL, holder.project_id, passage.place(), url, passage.text)
 
 
 _FINDERS = {Kind.LESSON: _lessons, Kind.CARD: _cards, Kind.MATERIAL: _materials}
