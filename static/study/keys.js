@@ -61,6 +61,9 @@ document.addEventListener("htmx:afterSwap", async ({ target }) => {
   focusStage();
   document.getElementById("notices").replaceChildren();
   await (await import("../markdown/render.js")).settled();
-  target.querySelector("#outcome")?.scrollIntoView({ block: "nearest" }); // under a long question
-  document.getElementById("said").textContent = target.querySelector("#outcome")?.innerText ?? "";
+  const { segmentsOf } = await import("../speech/segments.js"); // says a formula in words
+  const outcome = target.querySelector("#outcome");
+  outcome?.scrollIntoView({ block: "nearest" }); // under a long question
+  const said = outcome ? segmentsOf(outcome) : [];
+  document.getElementById("said").textContent = said.map(({ text }) => text).join(" ");
 });
