@@ -132,8 +132,7 @@ def _page_of(request: UserRequest, material_id: int, number: int) -> Material:
 
 def _cited(request: UserRequest, material: Material, number: int) -> Passage | None:
     """Also one that a later reading has replaced."""
-    passages = material.document.passages.filter(page=number)
-    return passages.filter(pk=_number(request, "passage") or 0).first()
+    return material.document.cited(number, _number(request, "passage"))
 
 
 def _number(request: UserRequest, name: str) -> int | None:
