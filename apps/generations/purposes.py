@@ -11,6 +11,8 @@ LABELS = {
     "analysis": pgettext_lazy("purpose", "Analysis of a past chat"),
     "cards": pgettext_lazy("purpose", "Cards"),
     "questions": pgettext_lazy("purpose", "Practice questions"),
+    "placement": pgettext_lazy("purpose", "Placement check"),
+    "problems": pgettext_lazy("purpose", "New problems for mistakes"),
     "guide": pgettext_lazy("purpose", "Study guide"),
     "grade": pgettext_lazy("purpose", "Grading an answer"),
     "misconceptions": pgettext_lazy("purpose", "Grouping a class's mistakes"),

@@ -34,6 +34,8 @@ SHARED_WITH_THE_SITE = (
     "sessions/chat.css",
     "sessions/events.js",
     "sessions/writing.js",
+    "speech/maths.js",
+    "speech/segments.js",
 )
 FOLDERS = (
     "standalone",

@@ -6,7 +6,7 @@ import { render, settled, streamInto } from "../markdown/render.js";
 import { keepDraft } from "./draft.js";
 import { readEvents } from "./events.js";
 import { fetchChanges, loadEarlierOnScroll, parse, pause } from "./transcript.js";
-import { element, keepingUp, scrollToEnd } from "./writing.js";
+import { element, inWords, keepingUp, scrollToEnd } from "./writing.js";
 
 const byId = (id) => document.getElementById(id);
 const lesson = byId("lesson").dataset;
@@ -143,7 +143,7 @@ async function catchUp({ turn, prose, html } = {}, patient = true) {
   byId("staircase").classList.toggle("moved", byId("staircase").dataset.step !== before);
   await settled();
   const spoken = news.filter((node) => !node.matches(".from-learner"));
-  byId("announcer").textContent = spoken.map((node) => node.textContent).join(" ");
+  inWords(spoken).then((words) => (byId("announcer").textContent = words));
 }
 
 // Takes or follows one turn. Returns it, or null if the server did not accept it.

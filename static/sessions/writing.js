@@ -30,3 +30,9 @@ export function element(tag, className, ...children) {
   made.append(...children);
   return made;
 }
+
+// For a live region. `textContent` would say 105 for 10⁵.
+export async function inWords(nodes) {
+  const { segmentsOf } = await import("../speech/segments.js");
+  return nodes.flatMap((node) => segmentsOf(node).map(({ text }) => text)).join(" ");
+}

@@ -3,7 +3,7 @@
 import { composerIn } from "../composer/composer.js";
 import { asJpegAddress } from "../composer/picture.js";
 import { settled, streamInto } from "../markdown/render.js";
-import { keepingUp, scrollToEnd } from "../sessions/writing.js";
+import { inWords, keepingUp, scrollToEnd } from "../sessions/writing.js";
 import { recognise } from "./capabilities.js";
 import { usableRoute } from "./connection.js";
 import { go, onClicks, onSubmit, view, words, wordsIn } from "./dom.js";
@@ -165,7 +165,7 @@ class Lesson {
   async #announce(nodes) {
     await settled();
     const spoken = nodes.filter((node) => !node.matches(".from-learner"));
-    if (spoken.length) this.parts.announcer.textContent = spoken.map((node) => node.textContent).join(" ");
+    if (spoken.length) this.parts.announcer.textContent = await inWords(spoken);
   }
 
   async showEarlier() {
