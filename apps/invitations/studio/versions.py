@@ -174,7 +174,7 @@ def is_published(event: Event, draft: Version, sections: list[str]) -> bool:
         return False
     if event.published_version == draft.number:
         return True
-    shown = event.versions.get(number=event.published_version)
+    shown = event.versions.get(number=event.published_version or 0)
     return (shown.texts, shown.theme) == (draft.texts, draft.theme)
 
 
