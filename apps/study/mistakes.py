@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import date, timedelta
 from typing import Any
 
+from django.db import transaction
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
@@ -20,6 +21,7 @@ RETURNS_AFTER = timedelta(days=2)
 _QUOTED = 500
 
 
+@transaction.atomic
 def review_mistake(
     turn: Turn,
     mistake: str,

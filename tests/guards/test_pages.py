@@ -70,6 +70,7 @@ def faults_of(url, response, word, language):
     if f"<b>{word}" in response.text.lower():
         yield "shows text as HTML"
     declared = re.search(r'<html[^>]* lang="(\w+)', response.text)
-    # Private mode is one static file, which chooses its language in the browser.
-    if declared and declared[1] != language and not url.startswith("/private/?"):
+    # Private mode is one static file, which chooses its language in the browser. The offline page
+    # knows nothing of the user, and is asked for with a language.
+    if declared and declared[1] != language and not url.startswith(("/private/?", "/offline?")):
         yield f"is in {declared[1]}"
