@@ -9,7 +9,7 @@ import argparse
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
@@ -39,6 +39,16 @@ def upload(url, headers, book):
     return time.perf_counter()
 
 
+def upload_together(senders, book, distinct):
+    """Runs in a process of its own, so that sending does not delay the timing of the turns."""
+    with ThreadPoolExecutor(len(senders)) as pool:
+        uploads = [
+            pool.submit(upload, url, headers, book + b"\n" * n * distinct)
+            for n, (url, headers) in enumerate(senders)
+        ]
+    return max(each.result() for each in uploads)
+
+
 def first_tokens(server):
     timings = uvloop.run(open_streams(server.asks(STREAMS)))
     assert all(timing.ok for timing in timings)
@@ -57,16 +67,12 @@ def measure(site, server, pupils, distinct):
     process = psutil.Process(server.pid)
     disk, cpu, began = megabytes(site.data), process.cpu_times(), time.perf_counter()
     busy = []
-    with ThreadPoolExecutor(pupils) as pool:
-        uploads = [
-            pool.submit(
-                upload, ask.url.partition("/api/")[0], ask.headers, book + b"\n" * n * distinct
-            )
-            for n, ask in enumerate(server.asks(pupils))
-        ]
-        while len(busy) < STREAMS * ROUNDS and not all(each.done() for each in uploads):
+    senders = [(ask.url.partition("/api/")[0], ask.headers) for ask in server.asks(pupils)]
+    with ProcessPoolExecutor(1) as pool:
+        uploads = pool.submit(upload_together, senders, book, distinct)
+        while len(busy) < STREAMS * ROUNDS and not uploads.done():
             busy += first_tokens(server)
-    taken = max(each.result() for each in uploads) - began
+    taken = uploads.result() - began
     spent = [after - before for before, after in zip(cpu, process.cpu_times(), strict=True)]
     print(f"{pupils} uploads read in {taken:.1f} s; {megabytes(site.data) - disk:.0f} MB stored")
     print(f"CPU: {sum(spent[:2]):.1f} s in the server, {sum(spent[2:4]):.1f} s in its children")

@@ -26,6 +26,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from apps.accounts.authentication import BearerToken
 from apps.core import database, disk, loop
 from apps.core.errors import AppError, RateLimited
+from apps.core.limits import MB
 from apps.core.views import refusal
 from apps.ops import access, proxy
 from apps.ops.request_body import BodyGuard, Refused
@@ -38,6 +39,10 @@ _cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else o
 HASHING_THREADS = min(4, max(1, _cores // 2))
 _hashing = ThreadPoolExecutor(HASHING_THREADS, thread_name_prefix="password")
 _hashing_places = asyncio.Semaphore(150 * HASHING_THREADS)  # a wait of under a minute
+# Parsing and hashing a class's books all at once would starve the event loop. The threshold is
+# above the largest recording, whose request waits for a model.
+_large_uploads = ThreadPoolExecutor(2, thread_name_prefix="upload")
+LARGE_BODY = 11 * MB
 
 
 class Handler(ASGIHandler):
@@ -71,16 +76,18 @@ class Handler(ASGIHandler):
         with body:
             request, response = self.create_request(scope, body)
             if request is not None:
-                response = await self._run(request, view)
+                response = await self._run(request, view, guard.received)
             await self._respond(response, receive, send)
 
-    async def _run(self, request: ASGIRequest, view: Any) -> Any:
+    async def _run(self, request: ASGIRequest, view: Any, body_size: int) -> Any:
         work = partial(self.get_response, request)
         if getattr(view, "hashes_password", False) and request.method not in ("GET", "HEAD"):
             if _hashing_places.locked():
                 return await _refusal(request.scope, RateLimited)
             async with _hashing_places:
                 return await database.run_on(_hashing, work)
+        if body_size > LARGE_BODY:
+            return await database.run_on(_large_uploads, work)
         # Decoding a photo must not hold up SQLite's one thread.
         is_quick = getattr(view, "is_turn", False) and request.content_type != "multipart/form-data"
         return await database.run_on(database.executor if is_quick else _pages, work)

@@ -25,7 +25,7 @@ class BodyGuard:
     def __init__(self, upload_limit: int, is_signed_in: Callable[[], Awaitable[bool]]) -> None:
         self._limit = upload_limit or limits.DEFAULT_BODY
         self._is_signed_in = is_signed_in
-        self._declared = self._received = 0
+        self._declared = self.received = 0
         self._next_check = limits.DEFAULT_BODY + FORM_OVERHEAD  # a lesson's message never gets here
         self._known = False
 
@@ -36,23 +36,23 @@ class BodyGuard:
 
         async def counted() -> Any:
             message = await receive()
-            self._received += len(message.get("body", b""))
+            self.received += len(message.get("body", b""))
             await self._check()
             return message
 
         return counted
 
     async def _check(self) -> None:
-        size = max(self._declared, self._received)
+        size = max(self._declared, self.received)
         if size > self._limit + FORM_OVERHEAD:
             raise Refused(lambda: limits.too_large(self._limit))
         # Again and again, since other uploads may be arriving too.
-        if (self._received if self._known else size) <= self._next_check:
+        if (self.received if self._known else size) <= self._next_check:
             return
         if not (self._known or await self._is_signed_in()):
             raise Refused(_sign_in_first)
-        self._known, self._next_check = True, self._received + disk.CHECK_EVERY
-        still_to_write = TEMPORARY_COPIES * size - self._received
+        self._known, self._next_check = True, self.received + disk.CHECK_EVERY
+        still_to_write = TEMPORARY_COPIES * size - self.received
         temporary = disk.space(tempfile.gettempdir())
         if temporary.available < still_to_write or disk.space().available < size:
             raise Refused(disk.DiskFull)

@@ -7,6 +7,7 @@ from django.conf import settings
 
 from apps.accounts.models import User
 from apps.core import database
+from apps.materials import intake
 from apps.ops import handler
 from apps.sessions import live
 from apps.sessions.models import Turn
@@ -52,3 +53,28 @@ def test_sign_ins_wait_their_turn_and_hold_nothing_else_up(server, user, monkeyp
         finally:
             gate.set()
         assert [each.result() for each in waiting] == [302] * crowd
+
+
+def test_large_uploads_wait_their_turn_and_a_small_one_does_not(learner, project, monkeypatch):
+    gate, entered, add = threading.Event(), [], intake.add_material
+
+    def slowly(project, file, title):
+        if file.size > handler.LARGE_BODY:
+            entered.append(file)
+            gate.wait(60)
+        return add(project, file, title)
+
+    def upload(text):
+        url = f"/api/projects/{project.pk}/materials"
+        return learner.http.post(url, files={"file": ("notes.txt", text)}).status_code
+
+    monkeypatch.setattr(handler, "LARGE_BODY", 2000)
+    monkeypatch.setattr(intake, "add_material", slowly)
+    with ThreadPoolExecutor(4) as pupils:
+        try:
+            waiting = [pupils.submit(upload, f"Book {n}. " * 500) for n in range(4)]
+            assert eventually(lambda: len(entered) >= 2)
+            assert (upload("A short note."), len(entered)) == (202, 2)
+        finally:
+            gate.set()
+        assert [each.result() for each in waiting] == [202] * 4
