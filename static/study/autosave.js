@@ -48,7 +48,8 @@ form.addEventListener("submit", (event) => event.submitter || event.preventDefau
 form.addEventListener("formdata", ({ formData }) => {
   for (const { name } of form.querySelectorAll("textarea")) if (!(name in unsaved)) formData.delete(name);
 });
-addEventListener("pagehide", () => hasUnsaved() && save(true));
+// Both: a request made as late as `pagehide` can be lost, and phones may not fire `beforeunload`.
+for (const leaving of ["beforeunload", "pagehide"]) addEventListener(leaving, () => hasUnsaved() && save(true));
 for (const box of form.querySelectorAll("textarea")) {
   if (box.value !== box.defaultValue) unsaved[box.name] = box.value; // typed before this script ran
   box.value = unsaved[box.name] ?? box.value;
