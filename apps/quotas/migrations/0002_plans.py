@@ -6,13 +6,8 @@ PLANS = [
     ("school", "School", 300, 5_000, 5_000, 100_000, 200),
 ]
 FIELDS = (
-    "slug",
-    "name",
-    "daily_generations",
-    "monthly_generations",
-    "daily_turns",
-    "monthly_turns",
-    "monthly_budget",
+    *("slug", "name", "daily_generations", "monthly_generations"),
+    *("daily_turns", "monthly_turns", "monthly_budget"),
 )
 
 
