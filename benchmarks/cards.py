@@ -7,14 +7,14 @@ With `--imports`, it imports the largest table, and 20,000 Anki notes with 200,0
 """
 
 import io
-import os
 import sys
-import tempfile
 import time
 from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
+
+from benchmarks.temporary_site import temporary_site
 
 SIZES = (1_000, 10_000)
 
@@ -169,19 +169,7 @@ def measure_imports(folder):
 
 
 def main():
-    import django
-
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="config.settings",
-            PELDANO_DATA_DIR=folder,
-            DATABASE_URL="",
-            REDIS_URL="",
-        )
-        django.setup()
-        from apps.ops.prepare import prepare_database
-
-        prepare_database()
+    with temporary_site() as folder:
         if "--imports" in sys.argv:
             return measure_imports(folder)
         results = [measure(size) for size in SIZES]

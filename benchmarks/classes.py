@@ -4,12 +4,11 @@ On SQLite, through Django's test client. The unit is a 300-page PDF with 40 subt
 exercises. For the board, each pupil has had a lesson of six answers on three subtopics in four.
 """
 
-import os
 import random
-import tempfile
 import time
 
 from benchmarks.cards import cpu_ms
+from benchmarks.temporary_site import temporary_site
 
 
 def school(pupils, subtopics):
@@ -120,19 +119,7 @@ def measure(pupils, subtopics=40):
 
 
 def main():
-    import django
-
-    with tempfile.TemporaryDirectory() as folder:
-        os.environ.update(
-            DJANGO_SETTINGS_MODULE="config.settings",
-            PELDANO_DATA_DIR=folder,
-            DATABASE_URL="",
-            REDIS_URL="",
-        )
-        django.setup()
-        from apps.ops.prepare import prepare_database
-
-        prepare_database()
+    with temporary_site():
         for pupils in (35, 100, 350):
             measure(pupils)
 
