@@ -31,7 +31,8 @@ export function segmentsOf(element, lang) {
     if (isBlock) open = null;
   }
 
-  visit(element, lang || element.closest("[lang]").getAttribute("lang"));
+  // The element may have left the page while this module was loading.
+  visit(element, lang || (element.closest("[lang]") ?? document.documentElement).getAttribute("lang"));
   return segments
     .map(({ text, lang }) => ({ text: text.replace(EMOJI, "").replace(/\s+/g, " ").trim(), lang }))
     .filter(({ text }) => /[\p{L}\p{N}]/u.test(text));

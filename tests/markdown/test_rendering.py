@@ -130,3 +130,13 @@ def test_any_text_is_safe_and_streams_to_the_same_result(canvas, replies):
     result = canvas.evaluate(STREAM, [reply, 1])
     assert result["same"] and result["firsts"] == 1
     assert not set("".join(result["seen"])) & set("[]*$\\")
+
+
+def test_a_reply_that_has_left_the_page_can_still_be_put_in_words(canvas):
+    words = """async () => {
+      const { inWords } = await import("/static/sessions/writing.js");
+      const reply = await draw("Well **done**.");
+      reply.remove();
+      return inWords([reply]);
+    }"""
+    assert canvas.evaluate(words) == "Well done."
