@@ -48,9 +48,9 @@ def _record_attempt(plan: Plan, session: Session, subtopic: Subtopic, is_sure: b
     turn, message = plan.turn, plan.turn.user_message
     assert plan.check and message
     verdict, task = plan.check.verdict, session.open_task
-    quote = "" if message.picture else quote_in(message.content, verdict.evidence)
-    # A pass that rests on words which the learner never wrote proves nothing.
-    is_checked = is_sure and (verdict.outcome != Outcome.RIGHT or quote is not None)
+    quote = quote_in(message.content, verdict.evidence)
+    # A pass proves something only with the learner's own words, or their picture, behind it.
+    is_checked = is_sure and (verdict.outcome != Outcome.RIGHT or bool(quote or message.picture))
     is_checked &= session.mode != Mode.TALK  # a conversation is practice, and sets no task
     attempt = Attempt(
         subtopic=subtopic,
@@ -68,7 +68,7 @@ def _record_attempt(plan: Plan, session: Session, subtopic: Subtopic, is_sure: b
     )
     attempts.record(attempt, may_exist=plan.is_retry)
     if attempt.outcome == Outcome.RIGHT and not attempt.aided and attempt.words:
-        turn.evidence = quote or ""
+        turn.evidence = quote
 
 
 def _task_key(session: Session, subtopic: Subtopic, message_id: int) -> str:

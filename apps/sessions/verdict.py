@@ -170,14 +170,12 @@ def verdict_from(found: dict[str, Any]) -> Verdict | None:
     )
 
 
-def quote_in(message: str, evidence: str) -> str | None:
-    """The evaluator's quote, which may be empty. None if the message does not hold those words."""
+def quote_in(message: str, evidence: str) -> str:
+    """The evaluator's quote, or nothing if the message does not hold those words."""
     quote = evidence.strip("\"'“”„«»‘’ .…")
-    if not re.search(r"\w", quote):
-        return ""
     # "5" is not in "15". Words need no such test: a quote may be cut, and some scripts lack spaces.
     pattern = rf"(?:(?<!\d)|(?!\d)){re.escape(comparable(quote))}(?:(?<!\d)|(?!\d))"
-    return quote if re.search(pattern, comparable(message)) else None
+    return quote if re.search(pattern, comparable(message)) else ""
 
 
 def truth(value: Any) -> bool | None:

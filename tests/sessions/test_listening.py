@@ -140,7 +140,9 @@ def test_credit_goes_to_the_subtopic_that_the_work_is_about(learner, provider, r
     assert levels(learner, project)["Sorting"] == "new"
 
 
-@pytest.mark.parametrize("fields", [{"confidence": 0.3}, {"evidence": "words never written"}])
+@pytest.mark.parametrize(
+    "fields", [{"confidence": 0.3}, {"evidence": "words never written"}, {"evidence": ""}]
+)
 def test_a_doubtful_pass_proves_nothing(learner, provider, rows, fields):
     provider.answers(verdict(**fields))
     learner.send("5/6")

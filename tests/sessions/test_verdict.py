@@ -59,6 +59,8 @@ def test_no_answer_breaks_the_readers(fields):
         ("12", "12cm", True),
         ("我是学生", "老师好我是学生", True),
         ("...", "Well...", False),
+        ("", "5/6", False),
+        ("<", "<", True),
     ],
 )
 def test_evidence_must_be_in_the_message(quote, message, earned):

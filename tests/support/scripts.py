@@ -9,6 +9,7 @@ from typing import Any
 from apps.providers.types import Usage
 
 DEFAULT_REPLY = "Let us take the next step together."
+THEIR_WORDS = "(their words)"  # in an answer, it stands for the learner's message
 
 
 @dataclass
@@ -58,6 +59,8 @@ class Answer:
     def chunks(self, request):
         content = self.content(request) if callable(self.content) else self.content
         text = content if isinstance(content, str) else json.dumps(content, ensure_ascii=False)
+        if said := re.search(r'"learner_message":"((?:[^"\\]|\\.)*)"', request.text):
+            text = text.replace(THEIR_WORDS, said[1])
         return re.findall(r"\s*\S+|\s+", text)
 
     def usage_for(self, request, chunks):
