@@ -69,6 +69,7 @@ def test_short_answers_are_scored_beside_the_baseline(run, provider):
         "incorrect": {"passed": 0, "rows": 2},
     }
     assert report["fallback_causes"] == {"unsure": 1}
+    assert report["unaided_by_label"] is None
     assert report["cost_usd"] == float(sum(row.cost_usd for row in Generation.objects.all())) > 0
     assert not User.objects.exists()
 
@@ -84,6 +85,25 @@ def test_dialogues_go_through_the_evaluator_without_the_solution(run, provider):
     assert report["measured"]["accuracy"] == pytest.approx(2 / 3)
     assert (report["fallbacks"], report["measured"]["wrong_pass_rate"]) == (1, 1)
     assert not any("Multiply" in sent.text or "Thanks" in sent.text for sent in provider.requests)
+
+
+def test_a_hint_is_no_miss_and_aid_is_counted_by_label(run, provider):
+    answers = {
+        "Hinted 12": verdict(aided=True),
+        "Told 12": verdict(aided=True),
+        "Own 12": verdict(),
+    }
+    provider.answers(by_keyword(answers), times=None)
+    rows = list(map(dialogue, answers, ["solved", "revealed", "revealed"]))
+    report = run(rows, "--json")
+    assert report["measured"]["macro_f1"] == 1
+    assert report["passed_by_label"]["revealed"] == {"passed": 2, "rows": 2}
+    assert report["unaided_by_label"] == {
+        "solved": {"passed": 0, "rows": 1},
+        "revealed": {"passed": 1, "rows": 2},
+        "unsolved": {"passed": 0, "rows": 0},
+    }
+    assert "1 of 2" in run(rows).partition("Passed as unaided")[2]
 
 
 def test_with_no_model_rules_alone_are_scored(run):

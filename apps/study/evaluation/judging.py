@@ -33,6 +33,7 @@ class Judged:
     predicted: str | None = None  # None: a fallback, which counts as a miss
     how: str = "model"  # rules, model, or the cause of the fallback
     passed: bool = False
+    unaided: bool = False  # passed, and credited to the learner alone
     forbidden: bool = False
     cost: Decimal | None = Decimal(0)
     price_estimated: bool = False
@@ -72,7 +73,8 @@ def _graded(row: Answered, grade: Grade) -> Judged:
     if grade.verdict == Verdict.UNSURE:
         return Judged(row.truth, how="unsure")
     passed, forbidden = grade.verdict == Verdict.CORRECT, grade.verdict == row.never
-    return Judged(row.truth, row.class_of(grade.verdict), grade.decided_by, passed, forbidden)
+    predicted = row.class_of(grade.verdict)
+    return Judged(row.truth, predicted, grade.decided_by, passed, forbidden=forbidden)
 
 
 def _evaluated(action: Action, row: Dialogue) -> Judged:
@@ -95,7 +97,7 @@ def _evaluated(action: Action, row: Dialogue) -> Judged:
         return Judged(row.truth, how="invalid_answer", passed=True)
     if check.verdict.outcome != Outcome.RIGHT:
         return Judged(row.truth, "unsolved")
-    return Judged(row.truth, "revealed" if check.verdict.aided else "solved", passed=True)
+    return Judged(row.truth, "right", passed=True, unaided=not check.verdict.aided)
 
 
 def _history(row: Dialogue) -> list[Message]:

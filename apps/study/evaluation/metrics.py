@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import compress
 
 from apps.study.evaluation.judging import Judged, total
-from apps.study.evaluation.rows import Row
+from apps.study.evaluation.rows import Dialogue, Row
 
 NO_VERDICT = "no verdict"
 
@@ -34,6 +35,7 @@ class Report:
     majority_label: str
     majority_baseline: Figures
     passed_by_label: dict[str, Passes]
+    unaided_by_label: dict[str, Passes] | None  # only dialogues can hold aid
     decided_by_rules: int
     decided_by_model: int
     fallbacks: int
@@ -46,10 +48,7 @@ class Report:
 
 def report(rows: Sequence[Row], model: str | None, results: Sequence[Judged]) -> Report:
     task = rows[0].task
-    labelled = Counter(row.own_label for row in rows)
-    passed = Counter(
-        row.own_label for row, result in zip(rows, results, strict=True) if result.passed
-    )
+    unaided = _by_label(rows, [result.unaided for result in results])
     labels = Counter(result.truth for result in results)
     majority = max(task.classes, key=labels.__getitem__)
     passes = majority not in (task.failing, "almost")
@@ -64,9 +63,8 @@ def report(rows: Sequence[Row], model: str | None, results: Sequence[Judged]) ->
         measured=figures(results, task.failing),
         majority_label=majority,
         majority_baseline=figures(guesses, task.failing),
-        passed_by_label={
-            name: Passes(passed[name], labelled[name]) for name in task.labels or task.classes
-        },
+        passed_by_label=_by_label(rows, [result.passed for result in results]),
+        unaided_by_label=unaided if isinstance(rows[0], Dialogue) else None,
         decided_by_rules=sum(result.how == "rules" for result in results),
         decided_by_model=sum(result.how == "model" for result in results),
         fallbacks=causes.total(),
@@ -79,6 +77,12 @@ def report(rows: Sequence[Row], model: str | None, results: Sequence[Judged]) ->
             for label in task.classes
         },
     )
+
+
+def _by_label(rows: Sequence[Row], passes: Sequence[bool]) -> dict[str, Passes]:
+    task, labels = rows[0].task, [row.own_label for row in rows]
+    labelled, passed = Counter(labels), Counter(compress(labels, passes))
+    return {name: Passes(passed[name], labelled[name]) for name in task.labels or task.classes}
 
 
 def figures(results: Sequence[Judged], failing: str) -> Figures:

@@ -98,9 +98,19 @@ class Said(Fields):
 
 
 class Dialogue(Row):
-    """MathDial's format. Its ground truth is left out: in a session the evaluator has none."""
+    """MathDial's format. Its ground truth is left out: in a session the evaluator has none.
 
-    task = Task("dialogues", "evaluator", ("solved", "revealed", "unsolved"), "unsolved")
+    The task is two-way: a `solved` pupil may have had hints, which the evaluator counts as aid,
+    so `aided` cannot tell that label from `revealed`.
+    """
+
+    task = Task(
+        "dialogues",
+        "evaluator",
+        ("right", "unsolved"),
+        "unsolved",
+        labels=("solved", "revealed", "unsolved"),
+    )
 
     student_incorrect_solution: str = ""
     turns: list[Said] = Field(min_length=1)
@@ -108,6 +118,10 @@ class Dialogue(Row):
 
     @property
     def truth(self) -> str:
+        return "unsolved" if self.outcome == "unsolved" else "right"
+
+    @property
+    def own_label(self) -> str:
         return self.outcome
 
 

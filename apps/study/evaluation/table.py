@@ -15,9 +15,8 @@ def as_text(report: Report) -> str:
         _line("Macro-F1", f"{own.macro_f1:.3f}", f"{base.macro_f1:.3f}"),
         _line("Wrong answers passed", _share(own.wrong_pass_rate), _share(base.wrong_pass_rate)),
         "",
-        "Passed, by label",
-        *(_passes(label, passes) for label, passes in report.passed_by_label.items()),
-        "",
+        *_by_label("Passed, by label", report.passed_by_label),
+        *_by_label("Passed as unaided, by label", report.unaided_by_label),
         _line("Decided by rules", report.decided_by_rules),
         _line("Decided by the model", report.decided_by_model),
         _line("Fallbacks", report.fallbacks, causes and f"counted as misses: {causes}"),
@@ -28,6 +27,10 @@ def as_text(report: Report) -> str:
         *(_line(label, *counts.values()) for label, counts in report.confusion.items()),
     ]
     return "\n".join(lines)
+
+
+def _by_label(title: str, counts: dict[str, Passes] | None) -> list[str]:
+    return [title, *map(_passes, counts, counts.values()), ""] if counts else []
 
 
 def _passes(label: str, passes: Passes) -> str:
