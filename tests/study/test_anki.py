@@ -1,6 +1,19 @@
-import pytest
-from anki.collection import Collection, ImportAnkiPackageRequest, ImportCsvRequest
+import io
+from datetime import timedelta
+from zoneinfo import ZoneInfo
 
+import pytest
+from anki.collection import (
+    Collection,
+    ImportAnkiPackageOptions,
+    ImportAnkiPackageRequest,
+    ImportCsvRequest,
+)
+from django.utils import timezone
+
+from apps.accounts.models import User
+from apps.projects.models import Project
+from apps.study.cards.importing import import_cards
 from apps.study.cards.table import read_cards
 
 
@@ -66,3 +79,36 @@ def test_the_text_export_runs_no_formula_and_reads_back(api, project, make_card)
     assert b"\t=" not in data
     [entry] = read_cards(data).entries
     assert (entry.draft.front, entry.draft.back) == ("=1+1\nin <a> sheet", "-2")
+
+
+@pytest.mark.parametrize("zone", ["UTC", "America/Lima", "Pacific/Auckland"])
+def test_a_package_keeps_due_dates_intervals_and_pauses(
+    api, project, make_card, anki, tmp_path, zone
+):
+    User.objects.update(timezone=zone)
+    cards = [make_card(f"Card {number}?") for number in range(3)]
+    cards.append(make_card("{{c1::Lima}} is in Peru", ""))
+    now = timezone.now()
+    today = now.astimezone(ZoneInfo(zone)).date()
+    for card, days in zip(cards[1:], (-3, 0, 12), strict=True):
+        card.due_on, card.reviewed_at = today + timedelta(days), now - timedelta(20)
+        card.stability, card.difficulty = 21.5, 6.0
+        card.status = "active" if days else "suspended"
+        card.save()
+    before = [card.memory for card in project.cards.order_by("pk")]
+    path = tmp_path / "deck.apkg"
+    path.write_bytes(api.get(f"/api/projects/{project.pk}/cards.apkg").content)
+
+    options = ImportAnkiPackageOptions(with_scheduling=True)
+    anki.import_anki_package(ImportAnkiPackageRequest(package_path=str(path), options=options))
+    new, late, paused, ahead = map(anki.get_card, sorted(anki.find_cards("")))
+    assert [card.queue for card in (new, late, paused, ahead)] == [0, 2, -1, 2]
+    assert (late.due - paused.due, ahead.due - paused.due) == (-3, 12)
+    assert abs(paused.due - anki.sched.today) <= 1  # Anki's day is that of this computer
+    assert (ahead.ivl - late.ivl, ahead.memory_state.stability) == (15, 21.5)
+
+    other = Project.objects.create(owner_id=project.owner_id, topic="Again")
+    for target in Project.objects.filter(pk__in=[project.pk, other.pk]):
+        import_cards(target, io.BytesIO(path.read_bytes()))
+    assert [card.memory for card in project.cards.order_by("pk")] == before
+    assert {card.due_on for card in other.cards.all()} == {memory.due_on for memory in before}

@@ -1,5 +1,7 @@
 """A project's accepted cards as a download for Anki."""
 
+from zoneinfo import ZoneInfo
+
 from django.http import FileResponse, HttpResponseBase
 from django.utils.translation import gettext as _
 
@@ -23,17 +25,14 @@ def export_cards(project: Project, extension: str) -> HttpResponseBase:
     cards = cards.exclude(SEALED)
     if not cards.exists():
         raise AppError("no_cards", _("There are no cards to export. Add or accept some first."))
-    notes = (
-        note_for(card.draft, card.guid.hex, int(card.edited_at.timestamp()))
-        for card in cards.order_by("pk").iterator()
-    )
+    notes = map(note_for, cards.order_by("pk").iterator())
     deck = f"{EXPORT_DECK}::" + " ".join(project.topic.replace("::", ":").split())
     name = file_name(project.topic, extension)
     if extension == "txt":
         return download(text_file(deck, notes), name, "text/plain; charset=utf-8")
     used, file = used_by(cards)[project.pk], disk.temporary_file()
     media = [each for each in project.card_media.order_by("pk") if each.name in used]
-    write_package(file, deck, notes, media)
+    write_package(file, deck, notes, media, ZoneInfo(project.owner.timezone))
     file.seek(0)
     if media:  # may be too large for memory; the response closes the file
         return FileResponse(file, as_attachment=True, filename=name, content_type=_PACKAGE)

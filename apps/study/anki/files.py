@@ -10,9 +10,11 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import closing, suppress
+from datetime import tzinfo
 from typing import IO, Any
 
 from apps.core.quoting import spreadsheet_cell
+from apps.study.anki import schedule
 from apps.study.anki.notes import Note
 from apps.study.models import CardMedia
 
@@ -21,15 +23,20 @@ _BASIC_ID, _CLOZE_ID = 1_707_070_701, 1_707_070_702
 _STYLE = """.card { font: 20px/1.5 system-ui, sans-serif; text-align: center; }
 .cloze { font-weight: bold; color: #b4502c; }
 pre { text-align: left; }"""
+# genanki writes only new cards, for a scheduler whose due dates Anki no longer imports.
+_SET_DAY_0 = "UPDATE col SET crt = ?, conf = json_set(conf, '$.schedVer', 2, '$.creationOffset', ?)"
+_SET_REVIEW = """UPDATE cards SET type = 2, queue = iif(queue, queue, 2), reps = 1,
+    due = ?, ivl = ?, factor = ?, data = ? WHERE id = last_insert_rowid()"""
 
 
 def write_package(
-    file: IO[bytes], deck_name: str, notes: Iterable[Note], media: Iterable[CardMedia]
+    file: IO[bytes], deck_name: str, notes: Iterable[Note], media: Iterable[CardMedia], zone: tzinfo
 ) -> None:
     """An `.apkg`. genanki's own writer leaves a temporary file behind."""
     names: dict[int, str] = {}
     with zipfile.ZipFile(file, "w") as archive:
-        archive.writestr("collection.anki2", _collection(deck_name, notes), zipfile.ZIP_DEFLATED)
+        collection = _collection(deck_name, notes, zone)
+        archive.writestr("collection.anki2", collection, zipfile.ZIP_DEFLATED)
         for number, each in enumerate(media):
             # One lost file must not withhold the deck.
             with suppress(FileNotFoundError), each.file.open("rb") as content:
@@ -38,7 +45,7 @@ def write_package(
         archive.writestr("media", json.dumps(names))
 
 
-def _collection(deck_name: str, notes: Iterable[Note]) -> bytes:
+def _collection(deck_name: str, notes: Iterable[Note], zone: tzinfo) -> bytes:
     import genanki
 
     types = _note_types()
@@ -49,10 +56,15 @@ def _collection(deck_name: str, notes: Iterable[Note]) -> bytes:
     with closing(sqlite3.connect(":memory:")) as database:
         cursor = database.cursor()
         genanki.Package(deck).write_to_db(cursor, _BASIC_ID, ids)
+        cursor.execute(_SET_DAY_0, schedule.creation(zone))
         for position, note in enumerate(notes):
             fields = list(note.fields)
             row = genanki.Note(types[note.is_cloze], fields, None, note.tags, note.guid, position)
+            for card in row.cards:
+                card.suspend = note.paused
             row.write_to_db(cursor, note.modified, deck.deck_id, ids)
+            if review := schedule.as_review(note.memory, zone):
+                cursor.execute(_SET_REVIEW, review)
         database.commit()
         return database.serialize()
 

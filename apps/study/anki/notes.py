@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from html import escape
 
 from apps.study.cards import cloze
-from apps.study.cards.draft import Draft
 from apps.study.cards.text import MEDIA, as_html
+from apps.study.models import Card
+from apps.study.reviews.schedule import Memory
 
 # Stand-ins for a gap's punctuation while the rest is escaped; a card holds no control character.
 _OPEN, _HINT, _CLOSE = "\x01", "\x02", "\x03"
@@ -21,15 +22,19 @@ class Note:
     fields: tuple[str, str]
     tags: tuple[str, ...]
     modified: int  # Anki replaces a note only with a later one
+    memory: Memory
+    paused: bool
 
 
-def note_for(draft: Draft, identifier: str, modified: int) -> Note:
+def note_for(card: Card) -> Note:
+    draft, modified = card.draft, int(card.edited_at.timestamp())
     # Anki refuses to change a note's type on import, so the type is part of the identity.
-    guid = f"peldano-{'cloze' if draft.is_cloze else 'basic'}-{identifier}"
+    guid = f"peldano-{'cloze' if draft.is_cloze else 'basic'}-{card.guid.hex}"
     front = _with_gaps(draft.front) if draft.is_cloze else _html(draft.front)
     back = "<br><br>".join(_html(side) for side in (draft.back, draft.extra) if side)
     tags = tuple("_".join(tag.split()) for tag in draft.tags)
-    return Note(guid, draft.is_cloze, (front, back), tags, modified)
+    paused = card.status == Card.Status.SUSPENDED
+    return Note(guid, draft.is_cloze, (front, back), tags, modified, card.memory, paused)
 
 
 def _html(text: str) -> str:

@@ -1,4 +1,4 @@
-"""An Anki card's schedule as a memory here."""
+"""An Anki card's schedule as a memory here, and back."""
 
 import json
 from collections.abc import Iterable, Sequence
@@ -12,6 +12,7 @@ _NEW = 0
 _TIMESTAMPS_FROM = 1_000_000_000  # a smaller `due` counts days
 _MAX_SECONDS = 180
 _MAX_STABILITY = 36_500
+_EXPORT_DAY_0 = date(2000, 1, 1)
 
 
 def first_day(created: int, minutes_west: int | None, zone: tzinfo) -> date:
@@ -53,3 +54,19 @@ def memory_of(card: AnkiCard, history: Sequence[PastReview], day_0: date, zone: 
         due_on,
         again_at,
     )
+
+
+def creation(zone: tzinfo) -> tuple[int, int]:
+    """What `first_day` reads, for an exported collection."""
+    noon = datetime.combine(_EXPORT_DAY_0, time(12), zone)
+    return int(noon.timestamp()), -(noon.utcoffset() or timedelta()) // timedelta(minutes=1)
+
+
+def as_review(memory: Memory, zone: tzinfo) -> tuple[int, int, int, str] | None:
+    """An exported card's due day, interval, ease and FSRS state, or none if it is new."""
+    if not (memory.due_on and memory.reviewed_at and memory.difficulty):
+        return None
+    interval = max(1, (memory.due_on - memory.reviewed_at.astimezone(zone).date()).days)
+    ease = round(2500 - 240 * (memory.difficulty - 5))
+    state = json.dumps({"s": memory.stability, "d": memory.difficulty})
+    return (memory.due_on - _EXPORT_DAY_0).days, interval, ease, state
