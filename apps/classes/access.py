@@ -138,3 +138,9 @@ def roles_of(user: User) -> Roles:
         Exists(Event.objects.filter(owner=OuterRef("pk"))),
     )
     return Roles(*next(iter(row), [False] * len(Roles._fields)))
+
+
+def assigned_exercise_ids(project: Project) -> set[int]:
+    """Those that a teacher set, as homework or as practice. The pupil cannot change them."""
+    rows = open_works().filter(project=project).values_list("exercises", "practices__exercise_ids")
+    return {pk for copies, practice in rows for pk in (*copies.values(), *(practice or ()))}

@@ -12,6 +12,7 @@ from apps.jobs.kinds import job_kind
 from apps.jobs.signals import housekeeping
 
 job_kind(lifecycle.CARDS_JOB, _("Giving your cards to the pupils"))(lifecycle.copy_cards)
+job_kind(lifecycle.LATE_CARDS_JOB, _("Getting your teacher's cards"))(lifecycle.copy_late_cards)
 job_kind(misconceptions.JOB, _("Grouping the class's mistakes"))(misconceptions.group_mistakes)
 job_kind(alerts.MAIL_JOB, _("Sending you an email"))(alerts.mail_contact)
 job_kind(daily.JOB, _("Sending you an email"))(daily.send_reminder)

@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import Invite, Organization, User
 from apps.accounts.signals import joined, left_organization
-from apps.classes.access import open_works
+from apps.classes.access import assigned_exercise_ids, open_works
 from apps.classes.assignments import lifecycle
 from apps.classes.concerns.alerts import raise_concern
 from apps.classes.models import SafeguardingContact, SchoolClass, Work
@@ -55,12 +55,8 @@ def keep_assigned_subtopics(
 
 @receiver(exercises_changed)
 def keep_assigned_exercises(project: Project, altered: int | None = None, **kwargs: Any) -> None:
-    if altered and (work := open_works().filter(project=project).first()):
-        practice = (pk for each in work.practices.all() for pk in each.exercise_ids)
-        if altered in {*work.exercises.values(), *practice}:
-            raise Conflict(
-                "assigned_work", _("Your teacher set this exercise, so it stays as it is.")
-            )
+    if altered and altered in assigned_exercise_ids(project):
+        raise Conflict("assigned_work", _("Your teacher set this exercise, so it stays as it is."))
 
 
 @receiver(project_changed)

@@ -1,10 +1,12 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from apps.accounts.models import User
 from apps.classes.assignments import outline
+from apps.classes.assignments.lifecycle import withdraw
 from apps.classes.models import Work
 from apps.classes.people import members
 from apps.console.account.deletion import delete_account
@@ -15,6 +17,9 @@ from apps.projects.models import Attempt, Project, Subtopic
 from apps.projects.syllabus import add_subtopic, change_subtopic, listed, remove_subtopic
 from apps.sessions.homework import exercises
 from apps.sessions.lifecycle import start_session
+from apps.study.cards.collection import write_card
+from apps.study.cards.draft import Draft
+from apps.study.cards.media import Library
 from tests.classes.conftest import TITLES
 from tests.fixtures.people import PASSWORD, api_as, site_as
 
@@ -56,6 +61,46 @@ def test_a_late_pupil_gets_the_materials_of_a_deleted_project(
     members.enrol(school_class, [late])
     assert copy_of(pupils[0]).materials.count() == 2
     assert [each.title for each in copy_of(late).materials.all()] == ["notes"]
+
+
+def test_a_late_pupil_gets_the_cards_of_a_deleted_project_and_nothing_of_a_classmates_own(
+    unit, teachers, school_class, pupils, copy_of, run_jobs
+):
+    def add_card(project, name, subtopic):
+        library = Library(project)
+        library.add(f"{name}.png", name.encode())
+        library.save()
+        write_card(project, Draft(f"What is ![]({name}.png)?", name), subtopic)
+
+    add_card(unit, "half", "Halves")
+    run_jobs()
+    add_card(copy_of(pupils[0]), "diary", "Halves")
+    copy_of(pupils[0]).cards.update(status="suspended", due_on="2030-01-01")
+    assert teachers.delete(f"/api/projects/{unit.pk}").status_code == 204
+    late = User.objects.create_user("fay", organization=school_class.organization)
+    members.enrol(school_class, [late])
+    run_jobs()
+    [card] = copy_of(late).cards.all()
+    assert (card.back, card.subtopic.title, card.is_sealed) == ("half", "Halves", True)
+    assert (card.status, card.due_on) == ("active", None)
+    assert [each.file.read() for each in copy_of(late).card_media.all()] == [b"half"]
+
+
+def test_only_a_pupils_own_exercises_have_controls(pupils, copy_of, assignment):
+    copy, site = copy_of(pupils[0]), site_as(pupils[0])
+
+    def with_controls():
+        page = site.get(reverse("sessions:homework", args=[copy.pk])).text
+        urls = {row: reverse("sessions:exercise", args=[row.pk]) for row in copy.exercises.all()}
+        return {row.text for row, url in urls.items() if f'action="{url}"' in page}
+
+    assert with_controls() == set()
+    [practice] = exercises.add_sheet(copy, ["1/5 + 1/5"])
+    Work.objects.get(project=copy).practices.create(exercise_ids=[practice.pk])
+    exercises.add_sheet(copy, ["Mine"])
+    assert with_controls() == {"Mine"}
+    withdraw(assignment)
+    assert len(with_controls()) == 4
 
 
 def test_edits_reach_pupils_and_lose_none_of_their_work(pupils, unit, copy_of, answer):

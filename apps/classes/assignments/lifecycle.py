@@ -19,10 +19,10 @@ from apps.jobs.models import Job, Status
 from apps.jobs.run import Run
 from apps.projects.models import Attempt, Project
 from apps.sessions.models import Message
-from apps.study.cards.sharing import reclaim_cards, release_cards, share_cards
+from apps.study.cards.sharing import pass_on_cards, reclaim_cards, release_cards, share_cards
 from apps.study.models import Card
 
-CARDS_JOB = "classes.cards"
+CARDS_JOB, LATE_CARDS_JOB = "classes.cards", "classes.late_cards"
 
 
 def lock(class_id: int) -> None:
@@ -78,8 +78,16 @@ def hand_out(assignment: Assignment, pupil_ids: Sequence[int]) -> None:
     # What these pupils last got is unknown, so every part counts as changed.
     unknown = Content(subtopics=[[]], exercises=[[]], materials=[""])
     update_copies(resumed, assignment.source, unknown, content)
-    if (works or resumed) and assignment.source and assignment.source.cards.exists():
-        queue_cards(assignment.source)
+    if assignment.source:
+        if (works or resumed) and assignment.source.cards.exists():
+            queue_cards(assignment.source)
+    elif Card.objects.filter(project__in=_projects(assignment), origin=Card.Origin.SHARED).exists():
+        for work in (*works, *resumed):
+            submit(work.pupil, LATE_CARDS_JOB, {"work_id": work.pk}, subject=assignment.title)
+
+
+def _projects(assignment: Assignment) -> QuerySet[Work, int]:
+    return open_works().filter(assignment=assignment).values_list("project", flat=True)
 
 
 def _used_in_private(works: QuerySet[Work]) -> QuerySet[Work]:
@@ -129,6 +137,15 @@ def copy_cards(run: Run) -> None:
         share_cards(source, (work.project for work in works))
         ended = Work.objects.filter(assignment__source=source).exclude(ended_at=None)
         release_cards(ended.values_list("project", flat=True))  # some may have ended meanwhile
+
+
+def copy_late_cards(run: Run) -> None:
+    """For a pupil who joined after the teacher's project was deleted."""
+    if work := open_works().filter(pk=run.payload["work_id"]).first():
+        titles = {title for _pk, title in Content(**work.assignment.content).subtopics}
+        pass_on_cards(_projects(work.assignment), work.project, titles)
+        if not open_works().filter(pk=work.pk).exists():  # it has ended meanwhile
+            release_cards([work.project_id])
 
 
 def set_due_date(assignment: Assignment, due_on: date | None) -> None:

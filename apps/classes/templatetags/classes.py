@@ -34,6 +34,11 @@ def assigned_work(user: User, project: Project) -> Work | None:
 
 
 @register.simple_tag
+def assigned_exercise_ids(project: Project) -> set[int]:
+    return access.assigned_exercise_ids(project)
+
+
+@register.simple_tag
 def assignments_from(user: User, project: Project) -> list[Assignment]:
     return list(access.assignments_taught_by(user).filter(source=project))
 

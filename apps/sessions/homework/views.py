@@ -34,6 +34,7 @@ def homework(request: UserRequest, project_id: int) -> HttpResponse:
         "form": form,
         "job": job if job and job.status != Status.COMPLETED else None,
         "exercises": rows,
+        "max_per_sheet": exercises.MAX_PER_SHEET,
         "has_work": any(not row.done for row in rows),
     }
     return render(request, "sessions/homework.html", context)

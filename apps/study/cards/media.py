@@ -5,7 +5,7 @@ import re
 import unicodedata
 import zlib
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import PurePosixPath
 from urllib.parse import unquote
@@ -102,10 +102,10 @@ class Library:
         return name, CardMedia(project=self.project, owner_id=owner, name=name, digest=digest)
 
 
-def share(source: Project, project: Project) -> dict[str, str]:
+def share(files: Iterable[CardMedia], project: Project) -> dict[str, str]:
     """Give the project rows of its own for the same files, and return their names there."""
     library = Library(project)
-    names = {row.name: library.link(row) for row in source.card_media.all()}
+    names = {row.name: library.link(row) for row in files}
     library.save()
     return names
 

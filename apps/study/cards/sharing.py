@@ -1,8 +1,9 @@
 """One project's cards in other people's projects."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from django.db import transaction
+from django.db.models import Count
 
 from apps.projects.models import Project
 from apps.study.cards import media
@@ -28,9 +29,32 @@ def share_cards(source: Project, projects: Iterable[Project]) -> None:
         .select_related("subtopic")
         .order_by("pk")
     ]
+    _hand_over(source, entries, projects)
+
+
+def pass_on_cards(classmates: Iterable[int], project: Project, titles: Container[str]) -> None:
+    """With the teacher's project gone, take its cards from the fullest of these projects' copies.
+
+    A pupil can rename a subtopic that is not among `titles`, so such a one is not passed on.
+    """
+    copies = Card.objects.filter(origin=Card.Origin.SHARED, paused_at_source=False)
+    counts = copies.filter(project__in=classmates).values("project").annotate(count=Count("pk"))
+    fullest = counts.order_by("-count", "project").values_list("project", flat=True).first()
+    source = Project.objects.filter(pk=fullest or 0).exclude(pk=project.pk).first()
+    if source is None:
+        return
+    entries = []
+    for card in copies.filter(project=source).select_related("subtopic").order_by("pk"):
+        title = title_of(card.subtopic) if title_of(card.subtopic) in titles else ""
+        entries.append(Entry(card.draft, title, card.guid, card.edited_at))
+    _hand_over(source, entries, [project])
+
+
+def _hand_over(source: Project, entries: list[Entry], projects: Iterable[Project]) -> None:
+    named = {name for entry in entries for name in entry.draft.media}
     for project in projects:
         _withdraw(project, entries)
-        names = media.share(source, project)
+        names = media.share((row for row in source.card_media.all() if row.name in named), project)
         for batch in batches(entries):
             renamed = [entry._replace(draft=media.renamed(entry.draft, names)) for entry in batch]
             merge(project, renamed, Imported(), Card.Origin.SHARED)
