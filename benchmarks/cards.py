@@ -4,19 +4,29 @@ One learner on SQLite, with a plan of 60 days. Half of the cards have had two re
 due over 100 days. Times are CPU milliseconds through Django's test client, the median of 15.
 
 With `--imports`, it imports the largest table, and 20,000 Anki notes with 200,000 reviews.
+With `--lessons`, it times lessons' first tokens on a real server while one learner, and then four,
+send that package to the API.
 """
 
 import io
 import sys
+import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from datetime import timedelta
 from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
+import httpx
+
+from benchmarks.streaming import contenders, upstream
 from benchmarks.temporary_site import temporary_site
+from benchmarks.uploads import STREAMS, first_tokens
+from tests.support.installation import Installation
 
 SIZES = (1_000, 10_000)
+IMPORTERS, ROUNDS = (1, 4), 8  # learners who import at once, and the most rounds of turns meanwhile
 
 
 def cpu_ms(work, times=15):
@@ -168,7 +178,55 @@ def measure_imports(folder):
             )
 
 
+def import_together(senders, package):
+    """Runs in a process of its own, so that sending does not delay the timing of the turns."""
+
+    def send(sender):
+        url, headers = sender
+        with httpx.Client(base_url=url, headers=headers, timeout=600, trust_env=False) as api:
+            project = api.get("/api/projects").json()["results"][0]["id"]
+            files = {"file": ("Words.apkg", package)}
+            answer = api.post(f"/api/projects/{project}/cards/import", files=files)
+            assert answer.json()["added"] == 20_000
+
+    began = time.perf_counter()
+    with ThreadPoolExecutor(len(senders)) as pool:
+        list(pool.map(send, senders))
+    return time.perf_counter() - began
+
+
+def measure_lessons(server, package):
+    def report(name, times):
+        print(f"First token {name}: median {median(times):.0f} ms, slowest {max(times):.0f} ms")
+
+    first_tokens(server)  # warms the server up
+    report("alone", first_tokens(server) + first_tokens(server))
+    for count in IMPORTERS:
+        senders = [(ask.url.partition("/api/")[0], ask.headers) for ask in server.asks(count)]
+        with ProcessPoolExecutor(1) as pool:
+            imports, busy = pool.submit(import_together, senders, package), []
+            while len(busy) < STREAMS * ROUNDS and not imports.done():
+                busy += first_tokens(server)
+        report(f"beside {count} of them, imported in {imports.result():.1f} s", busy)
+
+
+def serve_and_measure_lessons():
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Installation(Path(folder, "upstream"), (sys.executable, upstream.__file__)) as source,
+    ):
+        package, address = large_package(folder), source.start().says(r"http\S+/v1")[0]
+        site = Installation(Path(folder, "site"))
+        learners = sum(IMPORTERS) + STREAMS * (ROUNDS * len(IMPORTERS) + 3)
+        with contenders.peldano("", site, address, contenders.QUESTION, ["button"], learners) as [
+            server
+        ]:
+            measure_lessons(server, package)
+
+
 def main():
+    if "--lessons" in sys.argv:
+        return serve_and_measure_lessons()
     with temporary_site() as folder:
         if "--imports" in sys.argv:
             return measure_imports(folder)

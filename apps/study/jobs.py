@@ -9,6 +9,7 @@ from apps.study.reviews import new_problems
 job_kind(suggest.JOB, _("Making cards"))(suggest.make_cards)
 job_kind(suggest.PART, _("Making cards"))(suggest.read_part)
 job_kind(importing.JOB, _("Importing cards"), retries_parts=False)(importing.import_upload)
+job_kind(importing.PREVIEW_JOB, _("Importing cards"))(importing.preview_upload)
 job_kind(bank.JOB, _("Writing study questions"))(bank.write_questions)
 job_kind(practice.JOB, _("Grading a practice test"))(practice.grade_test)
 job_kind(placement.JOB, _("Writing a placement check"))(placement.write_questions)

@@ -213,7 +213,7 @@ def test_an_occluded_picture_hides_its_answer(anki, upload, project):
 def test_a_large_package_is_a_job_that_says_what_is_missing(
     with_media, upload, api, site, run_jobs, monkeypatch
 ):
-    monkeypatch.setattr(importing, "MAX_INLINE_BYTES", 100)
+    monkeypatch.setattr(importing, "MAX_AWAITED_BYTES", 100)
     with_media.collection.media.write_data("page.html", b"<script></script>")
     with_media.add('<img src="page.html">', "a page")
     with_media.add("no answer", "")

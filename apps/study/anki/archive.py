@@ -19,7 +19,6 @@ from apps.core.limits import GB, MB
 from apps.study.anki import protobuf
 from apps.study.cards.media import safe_name
 
-MAX_COLLECTION_BYTES = 500 * MB
 MAX_MEDIA_BYTES = 20 * MB  # of one file
 MAX_MEDIA_FILES = 200_000
 MAX_UNPACKED_BYTES = 2 * GB
@@ -58,9 +57,13 @@ class Archive:
             detail = _("This is not an Anki package. Save a spreadsheet as “CSV UTF-8” first.")
             raise AppError("bad_package", detail)
 
-    def unpack_collection(self, target: IO[bytes]) -> None:
-        if not self._unpack(self._collection, target, MAX_COLLECTION_BYTES):
-            raise too_big()
+    @property
+    def file_count(self) -> int:
+        return len(self._names)
+
+    def unpack_collection(self, target: IO[bytes], limit: int) -> bool:
+        """False if it is over the limit."""
+        return self._unpack(self._collection, target, limit)
 
     def media(self, name: str) -> bytes | None:
         """The file with this safe name, or none if it is missing, damaged or too large."""

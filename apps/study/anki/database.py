@@ -16,6 +16,7 @@ from apps.core.limits import MB
 from apps.study.anki import protobuf
 from apps.study.anki.archive import Archive, too_big
 
+MAX_COLLECTION_BYTES = 500 * MB
 MAX_CARDS = 100_000
 MAX_REVIEWS = 2_000_000
 _MAX_VALUE_BYTES = 20 * MB
@@ -54,7 +55,8 @@ def opened(archive: Archive) -> Iterator["Database"]:
         path = Path(folder, "collection")
         flags = os.O_RDWR | os.O_CREAT | getattr(os, "O_BINARY", 0)
         with disk.GuardedFile(os.open(path, flags), folder) as file:
-            archive.unpack_collection(file)
+            if not archive.unpack_collection(file, MAX_COLLECTION_BYTES):
+                raise too_big()
         with closing(sqlite3.connect(f"{path.as_uri()}?immutable=1", uri=True)) as connection:
             yield Database(connection)
 

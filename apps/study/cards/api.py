@@ -12,7 +12,7 @@ from apps.jobs.api import accepted
 from apps.jobs.serializers import AcceptedSerializer
 from apps.study.access import ProjectView, StudyView
 from apps.study.anki.export import export_cards
-from apps.study.cards import collection, importing, media
+from apps.study.cards import collection, importing, media, waiting
 from apps.study.cards.columns import Choice
 from apps.study.cards.draft import Draft
 from apps.study.cards.serializers import (
@@ -123,15 +123,15 @@ class Import(ProjectView):
 
     @extend_schema(request=CardFileSerializer, responses={200: _OUTCOME, 202: AcceptedSerializer})
     def post(self, request: Request, project_id: int) -> Response:
-        """A table or an Anki package. A package over 5 MB is imported by a job."""
+        """A table or an Anki package. For a package over 5 MB, the answer names its job."""
         project, fields = self.get_object(), self.valid(CardFileSerializer)
         file, wants_preview = fields.pop("file"), fields.pop("preview")
         choice = Choice(**fields)
         if wants_preview:
-            return Response(CardPreviewSerializer(importing.preview(project, file, choice)).data)
-        if file.size > importing.MAX_INLINE_BYTES and importing.is_package(file):
+            return Response(CardPreviewSerializer(waiting.preview_file(project, file, choice)).data)
+        if file.size > importing.MAX_AWAITED_BYTES and importing.is_package(file):
             return accepted(importing.start(importing.keep_upload(project, file), choice))
-        return Response(ImportedFileSerializer(importing.import_cards(project, file, choice)).data)
+        return Response(ImportedFileSerializer(waiting.import_file(project, file, choice)).data)
 
 
 class MediaFile(StudyView):

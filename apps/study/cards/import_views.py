@@ -11,7 +11,7 @@ from apps.core.limits import accepts_upload
 from apps.jobs.models import Status
 from apps.projects.models import Project
 from apps.study.access import own
-from apps.study.cards import importing
+from apps.study.cards import importing, waiting
 from apps.study.cards.columns import Choice, Role
 from apps.study.cards.forms import ColumnsForm, FileForm
 from apps.study.models import CardImport
@@ -42,8 +42,8 @@ def detail(request: UserRequest, project_id: int, pk: int) -> HttpResponse:
         return redirect("study:import-cards", upload.project_id)
     form = ColumnsForm(request.POST)
     choice = form.choice if form.is_valid() else Choice()
-    with errors_on(form), upload.file.open("rb") as file:
-        context["report"] = report = importing.preview(upload.project, file, choice)
+    with errors_on(form):
+        context["report"] = report = waiting.preview_upload(upload, choice)
         if form.is_valid() and "confirm" in request.POST and report.total:
             importing.start(upload, choice)
             return redirect(upload)

@@ -1,9 +1,10 @@
 """Importing a table or an Anki package: previewing it, doing it now, or doing it in a job."""
 
 import io
+import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field
 from datetime import timedelta
 from typing import IO, TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
@@ -22,6 +23,7 @@ from apps.jobs.run import Run
 from apps.projects.models import Project
 from apps.study.cards import media
 from apps.study.cards.columns import Choice, Column
+from apps.study.cards.draft import Draft
 from apps.study.cards.incoming import Entry, Imported, Problem, no_cards
 from apps.study.cards.merge import batches, merge
 from apps.study.cards.table import MAX_TABLE_BYTES, check_readable, read_cards, read_table
@@ -32,12 +34,15 @@ if TYPE_CHECKING:
 
 Progress = Callable[[float, float], None]
 
-JOB = "study.cards.import"
+JOB, PREVIEW_JOB = "study.cards.import", "study.cards.preview"
 MAX_PACKAGE_BYTES = 500 * MB
-MAX_INLINE_BYTES = 5 * MB  # the API imports a larger package in a job
+MAX_AWAITED_BYTES = 5 * MB  # for a larger package, the API answers with its job
 KEEP_UPLOADS = timedelta(days=1)
 _PREVIEWED = 5
 _PACKAGE_BATCH = 250  # cards, which bring about ten reviews each
+# Jobs take turns, a batch each. Side by side they would be no faster, and would keep lessons
+# waiting for the interpreter and for SQLite's write lock.
+_one_at_a_time = threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,20 @@ class Preview:
     header: bool = False
     notices: list[str] = field(default_factory=list)
     missing_media: list[str] = field(default_factory=list)
+
+    def as_json(self) -> dict[str, Any]:
+        cards = [(astuple(each.draft), each.subtopic) for each in self.cards]
+        return vars(self) | {"cards": cards}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Preview":
+        cards = [
+            Entry(Draft(front, back, extra, tuple(tags)), subtopic)
+            for (front, back, extra, tags), subtopic in data["cards"]
+        ]
+        problems = [Problem(*each) for each in data["row_problems"]]
+        columns = [Column(*each) for each in data["columns"]]
+        return cls(**data | {"cards": cards, "row_problems": problems, "columns": columns})
 
 
 def is_package(file: IO[bytes]) -> bool:
@@ -62,7 +81,7 @@ def preview(project: Project, file: IO[bytes], choice: Choice) -> Preview:
         with _opened(project, file) as package:
             first = package.entries(package.card_ids[:_PREVIEWED])
             return Preview(len(package.card_ids), first, package.problems)
-    table = read_table(_table_bytes(file), choice)
+    table = read_table(table_bytes(file), choice)
     return Preview(
         len(table.entries),
         table.entries[:_PREVIEWED],
@@ -84,7 +103,7 @@ def import_cards(
     if is_package(file):
         with _opened(project, file) as package:
             return _import_package(project, package, progress)
-    table = read_cards(_table_bytes(file), choice)
+    table = read_cards(table_bytes(file), choice)
     result = Imported(
         row_problems=table.problems,
         missing_media=sorted(table.missing_media),
@@ -102,7 +121,7 @@ def _opened(project: Project, file: IO[bytes]) -> AbstractContextManager["Packag
     return open_package(file, ZoneInfo(project.owner.timezone))
 
 
-def _table_bytes(file: IO[bytes]) -> bytes:
+def table_bytes(file: IO[bytes]) -> bytes:
     if file.seek(0, io.SEEK_END) > MAX_TABLE_BYTES:
         raise too_large(MAX_TABLE_BYTES)
     file.seek(0)
@@ -136,7 +155,7 @@ def _import_package(project: Project, package: "Package", progress: Progress) ->
 def keep_upload(project: Project, file: UploadedFile) -> CardImport:
     """A table that cannot be read at all is refused here, before it is stored."""
     if not is_package(file):
-        check_readable(_table_bytes(file))
+        check_readable(table_bytes(file))
     name = storable(file.name or "")[:255]
     return CardImport.objects.create(owner=project.owner, project=project, name=name, file=file)
 
@@ -154,13 +173,31 @@ def start(upload: CardImport, choice: Choice) -> Job:
 
 
 def import_upload(run: Run) -> dict[str, Any]:
-    upload = CardImport.objects.exclude(file="").filter(pk=run.payload["upload"]).first()
-    if upload is None:
-        raise upload_gone()
-    with upload.file.open("rb") as file:
-        result = import_cards(upload.project, file, Choice(**run.payload["choice"]), run.progress)
+    upload = _upload_of(run)
+
+    def give_way(done: float, total: float) -> None:
+        _one_at_a_time.release()
+        try:
+            run.progress(done, total)
+        finally:
+            _one_at_a_time.acquire()
+
+    with _one_at_a_time, upload.file.open("rb") as file:
+        result = import_cards(upload.project, file, Choice(**run.payload["choice"]), give_way)
     run.missing_parts = len(result.row_problems) + len(result.missing_media)
-    return asdict(result) | {"row_problems": [each._asdict() for each in result.row_problems]}
+    return result.as_json()
+
+
+def preview_upload(run: Run) -> dict[str, Any]:
+    upload = _upload_of(run)
+    with _one_at_a_time, upload.file.open("rb") as file:
+        return preview(upload.project, file, Choice(**run.payload["choice"])).as_json()
+
+
+def _upload_of(run: Run) -> CardImport:
+    if upload := CardImport.objects.exclude(file="").filter(pk=run.payload["upload"]).first():
+        return upload
+    raise upload_gone()
 
 
 def upload_gone() -> AppError:

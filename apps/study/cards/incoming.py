@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
@@ -50,6 +50,13 @@ class Imported:
     row_problems: list[Problem] = field(default_factory=list)
     missing_media: list[str] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)  # what else was skipped or assumed
+
+    def as_json(self) -> dict[str, Any]:
+        return vars(self) | {"row_problems": [each._asdict() for each in self.row_problems]}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> "Imported":
+        return cls(**data | {"row_problems": [Problem(**each) for each in data["row_problems"]]})
 
 
 def no_cards(detail: str, problems: Sequence[Problem]) -> AppError:

@@ -46,6 +46,8 @@ class Sheet:
 def read_sheet(data: bytes, max_rows: int) -> Sheet:
     text = decode_csv(data).replace("\r\n", "\n").replace("\r", "\n")
     directives, text = _directives("".join(m.groups()) if (m := _FENCED.fullmatch(text)) else text)
+    # A spreadsheet may save a million empty rows after the last one.
+    text = text[: text.find("\n", len(text.rstrip("\n\t ,;|"))) + 1 or None]
     separator = _separator(text, directives)
     return Sheet(_rows(text, separator, max_rows), separator, directives)
 
