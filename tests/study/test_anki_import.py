@@ -27,13 +27,6 @@ both_formats = pytest.mark.parametrize("anki", [False, True], ids=["new", "old"]
 
 
 @pytest.fixture
-def anki(request, tmp_path):
-    source = Anki(tmp_path, legacy=getattr(request, "param", False))
-    yield source
-    source.collection.close()
-
-
-@pytest.fixture
 def upload(api, project):
     def send(data, **options):
         fields = {"file": SimpleUploadedFile("deck.apkg", data), **options}

@@ -14,17 +14,14 @@ from apps.study.cards import waiting
 from apps.study.cards.table import read_cards
 from apps.study.cards.workload import is_light
 from apps.study.models import CardImport
-from tests.support.anki import Anki
 
 TABLE = b"front,back,tags,subtopic\nsol,sun,nouns,Sky\nluna,\nmar [sound:mar.mp3],sea\n"
 
 
 @pytest.fixture
-def anki(tmp_path):
-    source = Anki(tmp_path)
-    source.add("sol", "sun")
-    yield source
-    source.collection.close()
+def anki(anki):
+    anki.add("sol", "sun")
+    return anki
 
 
 @pytest.fixture

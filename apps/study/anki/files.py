@@ -10,7 +10,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable
 from contextlib import closing, suppress
-from datetime import tzinfo
+from datetime import UTC, tzinfo
 from typing import IO, Any
 
 from apps.core.quoting import spreadsheet_cell
@@ -30,7 +30,11 @@ _SET_REVIEW = """UPDATE cards SET type = 2, queue = iif(queue, queue, 2), reps =
 
 
 def write_package(
-    file: IO[bytes], deck_name: str, notes: Iterable[Note], media: Iterable[CardMedia], zone: tzinfo
+    file: IO[bytes],
+    deck_name: str,
+    notes: Iterable[Note],
+    media: Iterable[CardMedia],
+    zone: tzinfo = UTC,
 ) -> None:
     """An `.apkg`. genanki's own writer leaves a temporary file behind."""
     names: dict[int, str] = {}

@@ -22,8 +22,8 @@ class Note:
     fields: tuple[str, str]
     tags: tuple[str, ...]
     modified: int  # Anki replaces a note only with a later one
-    memory: Memory
-    paused: bool
+    memory: Memory = Memory()
+    paused: bool = False
 
 
 def note_for(card: Card) -> Note:

@@ -4,7 +4,7 @@ import io
 import threading
 from collections.abc import Callable
 from contextlib import AbstractContextManager
-from dataclasses import asdict, astuple, dataclass, field
+from dataclasses import asdict, astuple, dataclass, field, replace
 from datetime import timedelta
 from typing import IO, TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
@@ -67,7 +67,7 @@ class Preview:
         ]
         problems = [Problem(*each) for each in data["row_problems"]]
         columns = [Column(*each) for each in data["columns"]]
-        return cls(**data | {"cards": cards, "row_problems": problems, "columns": columns})
+        return replace(cls(**data), cards=cards, row_problems=problems, columns=columns)
 
 
 def is_package(file: IO[bytes]) -> bool:

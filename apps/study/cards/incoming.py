@@ -1,7 +1,7 @@
 """What the readers of files hand over, and what an import reports."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -56,7 +56,8 @@ class Imported:
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> "Imported":
-        return cls(**data | {"row_problems": [Problem(**each) for each in data["row_problems"]]})
+        problems = [Problem(**each) for each in data["row_problems"]]
+        return replace(cls(**data), row_problems=problems)
 
 
 def no_cards(detail: str, problems: Sequence[Problem]) -> AppError:
