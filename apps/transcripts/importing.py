@@ -1,5 +1,6 @@
 """An import's life: uploaded, read, picked from, and cleared away however it ends."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import timedelta
 from io import BytesIO
@@ -181,9 +182,15 @@ def _delete_file(batch: ChatImport) -> None:
 def _relate_to_kept(batch: ChatImport, chosen: QuerySet[Conversation]) -> list[int]:
     """Another import may have been kept since this one was read. Returns the outgrown chats."""
     kept = Conversation.objects.of(batch.owner_id).exclude(source_id="").defer("words")
+    versions = defaultdict(list)
+    for other in kept.filter(source_id__in=chosen.values("source_id")).order_by("pk"):
+        versions[other.source_id].append(other)
     outgrown = []
     for chat in chosen.filter(source_id__in=kept.values("source_id")).defer("words"):
-        others = list(kept.filter(source_id=chat.source_id))
+        others = versions[chat.source_id]
+        is_longest = all(other.message_count < chat.message_count for other in others)
+        if is_longest and [other.pk for other in others] == [chat.continues_id]:
+            continue  # `_extend` checks that it still begins with that one
         if not relate(chat, chat.said(), others):
             outgrown.append(chat.pk)
         chat.save(update_fields=["continues"])
