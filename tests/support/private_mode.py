@@ -92,6 +92,9 @@ class Tab:
         tables = "m.db.tables.map(async (table) => [table.name, await table.toArray()])"
         return self.call("store", f"return Object.fromEntries(await Promise.all({tables}))")
 
+    def said(self):
+        return [message["content"] for message in self.stored()["messages"]]
+
     def import_file(self, content):
         file = {"name": "export.json", "mimeType": "application/json", "buffer": content}
         self.page.set_input_files("#file", file)
