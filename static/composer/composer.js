@@ -116,7 +116,8 @@ class AnswerTools extends HTMLElement {
   async #preview() {
     const preview = this.#part(".answer-preview");
     if (editing.hasFormula(this.text)) {
-      const { render } = await import("../markdown/render.js");
+      const { render } = await import("../markdown/render.js").catch(() => ({}));
+      if (!render) return; // the connection broke; the answer can be written without a preview
       await render(preview, this.text.replaceAll("{}", "{□}"), { variant: "typed" });
     }
     preview.hidden = !editing.hasFormula(this.text);
@@ -146,7 +147,7 @@ class AnswerTools extends HTMLElement {
     if (event.key !== "Enter" || event.shiftKey) return;
     if (event.ctrlKey || event.metaKey || ("enterSends" in this.dataset && hasKeyboard && !inCode)) {
       event.preventDefault();
-      this.ready.then(() => this.#field.form.requestSubmit());
+      this.ready.then(() => this.isConnected && this.#field.form.requestSubmit());
     }
   }
 
@@ -173,7 +174,9 @@ class AnswerTools extends HTMLElement {
       else this.#input.removeAttribute("capture");
       return this.#input.click();
     }
-    const { sketch } = await import("./sketch.js");
+    const { sketch } = await import("./sketch.js").catch(() => ({}));
+    if (!sketch) return this.#tell(document.body.dataset.offline);
+    if (!this.isConnected || document.querySelector("dialog[open]")) return; // as after a second tap
     const { file, strokes } = await sketch(this.#template("sketch"), this.#strokes);
     this.#strokes = strokes;
     if (file) this.picture = file;

@@ -12,6 +12,7 @@ export async function shrink(file) {
   if (!canvas) return file;
   const png = file.type === "image/png" && (await encoded(canvas, "image/png")); // sharper for a screenshot
   const blob = png && png.size <= MAX_PNG_BYTES ? png : await encoded(canvas, "image/jpeg");
+  if (!blob) return file; // out of memory
   return new File([blob], blob === png ? "picture.png" : "picture.jpg", { type: blob.type });
 }
 

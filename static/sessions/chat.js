@@ -130,7 +130,8 @@ async function catchUp({ turn, prose, html } = {}, patient = true) {
   const asked = !html && lastStored()?.matches(".from-learner") && lastStored();
   if (asked) query.after -= 1;
   const fresh = html ? parse(html) : await fetchChanges(lesson.changes, query, patient);
-  if (!fresh || "more" in fresh.getElementById("transcript").dataset) return location.reload();
+  // It never resolves: carrying on would ask for another reload, which cancels this one.
+  if (!fresh || "more" in fresh.getElementById("transcript").dataset) return new Promise(() => location.reload());
   const news = [...fresh.getElementById("transcript").children];
   const before = byId("staircase").dataset.step;
   keepingUp(() => {
@@ -200,7 +201,8 @@ function onClick({ target }) {
 }
 
 async function offerHandsFree() {
-  const { offerTalk } = await import("../speech/talk.js");
+  const { offerTalk } = await import("../speech/talk.js").catch(() => ({}));
+  if (!offerTalk) return refuse(document.body.dataset.offline);
   const latest = () => [...transcript.querySelectorAll(".from-tutor .prose")].at(-1);
   offerTalk({
     latest,
@@ -226,7 +228,7 @@ if (composer) {
     event.preventDefault();
     send();
   });
-  byId("stop").addEventListener("click", () => call("stop"));
+  byId("stop").addEventListener("click", () => call("stop").catch(() => refuse(document.body.dataset.offline)));
   document.addEventListener("click", onClick);
   if ("handsFree" in composer.dataset) offerHandsFree();
   if (matchMedia("(pointer: fine)").matches && !location.hash) composer.content.focus({ preventScroll: true });

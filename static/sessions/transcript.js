@@ -30,12 +30,13 @@ export async function fetchChanges(address, query, patient) {
 
 export function loadEarlierOnScroll(link, transcript, address) {
   const observer = new IntersectionObserver(
-    async ([{ isIntersecting }]) => {
-      if (!isIntersecting) return;
+    async (entries) => {
+      if (!entries.at(-1).isIntersecting) return; // a busy page gets several at once
       observer.disconnect();
-      const first = transcript.querySelector("[data-id]");
-      const older = (await fetchChanges(address, { before: first.dataset.id }, true))?.getElementById("transcript");
+      const before = transcript.querySelector("[data-id]").dataset.id;
+      const older = (await fetchChanges(address, { before }, true))?.getElementById("transcript");
       if (!older) return;
+      const first = transcript.querySelector("[data-id]"); // a turn may have redrawn it meanwhile
       const top = first.getBoundingClientRect().top;
       transcript.prepend(...older.children);
       const hasMore = "more" in older.dataset;

@@ -2,10 +2,12 @@
 
 for (const form of document.querySelectorAll("form.worksheet")) {
   form.file.addEventListener("change", async () => {
-    if (!form.file.files.length) return;
-    const { shrink } = await import("../composer/picture.js");
+    const [file] = form.file.files;
+    if (!file) return;
+    const small = await import("../composer/picture.js").then(({ shrink }) => shrink(file)).catch(() => file);
+    if (form.file.files[0] !== file) return; // another was chosen meanwhile
     const transfer = new DataTransfer();
-    transfer.items.add(await shrink(form.file.files[0]));
+    transfer.items.add(small);
     form.file.files = transfer.files;
     form.dispatchEvent(new Event("shrunk"));
   });

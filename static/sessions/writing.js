@@ -33,6 +33,7 @@ export function element(tag, className, ...children) {
 
 // For a live region. `textContent` would say 105 for 10⁵.
 export async function inWords(nodes) {
-  const { segmentsOf } = await import("../speech/segments.js");
+  const { segmentsOf } = await import("../speech/segments.js").catch(() => ({}));
+  if (!segmentsOf) return nodes.map((node) => node.textContent).join(" "); // the connection broke
   return nodes.flatMap((node) => segmentsOf(node).map(({ text }) => text)).join(" ");
 }

@@ -21,7 +21,7 @@ export async function readAloud(element, { lang = "", rate = 1 } = {}) {
     if (voice) await speak(segment.text, { voice, lang: voice.lang, rate }, signal);
     else missing.add(baseOf(segment.lang));
   }
-  if (missing.size) throw new VoiceError(noVoiceMessage([...missing]));
+  if (missing.size && !signal.aborted) throw new VoiceError(noVoiceMessage([...missing]));
 }
 
 export function stopReading() {

@@ -17,6 +17,7 @@ import { liveQuery } from "./vendor/dexie.min.js";
 
 const { db } = store;
 const MESSAGES_A_PAGE = 100;
+const isOnShow = (id) => location.hash === `#/sessions/${id}`;
 
 export async function chat({ root, id, left, reload }) {
   const session = await store.existing(db.sessions, id);
@@ -29,7 +30,8 @@ export async function chat({ root, id, left, reload }) {
   lesson.parts.coming.lang = session.lang;
   await lesson.refresh();
 
-  const showSent = () => lesson.refresh().then(settled).then(scrollToEnd);
+  const showEnd = () => settled().then(() => left.aborted || scrollToEnd());
+  const showSent = () => lesson.refresh().then(showEnd);
   onSubmit(methods.firstElementChild, async ({ teaching }) => {
     await store.changeSession(id, (stored) => (stored.method = teaching));
     methods.close();
@@ -42,7 +44,7 @@ export async function chat({ root, id, left, reload }) {
     start: () => startAndGo(project.id),
     tryAdvice: () => startAndGo(project.id, lesson.advice),
     earlier: () => lesson.showEarlier(),
-    delete: () => store.deleteSession(id).then(() => location.replace(`#/projects/${project.id}`)),
+    delete: () => store.deleteSession(id).then(() => isOnShow(id) && location.replace(`#/projects/${project.id}`)),
   });
 
   return () => {
@@ -69,7 +71,7 @@ export async function chat({ root, id, left, reload }) {
     turns.progress.addEventListener("ended", askIfItSees, { signal: left });
     if (matchMedia("(pointer: fine)").matches) field.focus({ preventScroll: true });
     scrollToEnd();
-    settled().then(() => left.aborted || scrollToEnd());
+    showEnd();
     lesson.follow();
   };
 }
@@ -96,15 +98,21 @@ class Lesson {
       const live = turns.running.get(this.id);
       if (!live) this.refresh();
       else if (this.busy) this.#showText(live);
-      else keepingUp(() => this.#showComing(live));
+      else this.#keepingUp(() => this.#showComing(live));
     };
     turns.progress.addEventListener("change", changed, { signal: this.left });
   }
 
   // One at a time, so that an older reading is never drawn over a newer one.
   refresh() {
-    return (this.#refreshing = this.#refreshing.catch(() => {}).then(() => this.#refresh()));
+    const unlessLeft = (error) => {
+      if (!this.left.aborted) throw error;
+    };
+    return (this.#refreshing = this.#refreshing.catch(() => {}).then(() => this.#refresh().catch(unlessLeft)));
   }
+
+  // Before and after its time on the screen, it must not scroll the page that is there.
+  #keepingUp = (change) => (this.root.isConnected ? keepingUp(change) : change());
 
   async #refresh() {
     // Before the session: a turn that ends in between must not look interrupted.
@@ -118,8 +126,9 @@ class Lesson {
     if (session.ended_at) this.advice = await adviceFor(session);
     const live = turns.running.get(this.id);
     const underWay = session.turn?.status === "running" && (held || live || (await turns.isHeld(this.id)));
+    if (this.left.aborted) return;
     let added;
-    keepingUp(() => {
+    this.#keepingUp(() => {
       added = this.#append(news, session.lang);
       this.#showComing(underWay && (live ?? { text: session.turn.partial, elsewhere: true }));
       this.#showStanding(session, connected);
@@ -191,7 +200,7 @@ class Lesson {
   #showText({ text, elsewhere, checking }) {
     const [prose, status] = this.parts.coming.children;
     if (!this.#stream || !text.startsWith(this.#streamed)) {
-      [this.#stream, this.#streamed] = [streamInto(prose, { around: keepingUp }), ""];
+      [this.#stream, this.#streamed] = [streamInto(prose, { around: this.#keepingUp }), ""];
     }
     if (text !== this.#streamed) this.#stream.append(text.slice(this.#streamed.length));
     this.#streamed = text;

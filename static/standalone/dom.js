@@ -76,7 +76,7 @@ async function attempt(source, work) {
   try {
     await work();
   } catch (error) {
-    if (form) tell(form, explain(error), "error");
+    if (form?.isConnected) tell(form, explain(error), "error");
     else notify(explain(error));
   } finally {
     busy.delete(source);

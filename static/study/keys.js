@@ -1,6 +1,8 @@
 // Keyboard shortcuts: whatever has `aria-keyshortcuts` is pressed by that key.
 // Also the review screen's focus, announcements and protection from double taps.
 
+import { inWords } from "../sessions/writing.js";
+
 const DOUBLE_TAP_MS = 500;
 const DOUBLE_TAP_PX = 40;
 
@@ -60,10 +62,12 @@ document.addEventListener("htmx:afterSwap", async ({ target }) => {
   if (target.id !== "stage") return;
   focusStage();
   document.getElementById("notices").replaceChildren();
-  await (await import("../markdown/render.js")).settled();
-  const { segmentsOf } = await import("../speech/segments.js"); // says a formula in words
+  const said = document.getElementById("said");
   const outcome = target.querySelector("#outcome");
-  outcome?.scrollIntoView({ block: "nearest" }); // under a long question
-  const said = outcome ? segmentsOf(outcome) : [];
-  document.getElementById("said").textContent = said.map(({ text }) => text).join(" ");
+  said.textContent = "";
+  if (!outcome) return;
+  await import("../markdown/render.js").then(({ settled }) => settled()).catch(() => {});
+  outcome.scrollIntoView({ block: "nearest" }); // under a long question
+  const words = await inWords([outcome]);
+  if (outcome.isConnected) said.textContent = words; // else the learner is at the next card
 });

@@ -66,3 +66,11 @@ def test_suggestions_are_decided_in_place_on_a_phone(open_browser, user, project
     expect(page.get_by_text("Twice 1?")).to_be_hidden()
     page.get_by_role("button", name="Accept all").click()
     expect(page.get_by_role("link", name="Review 2 cards")).to_be_visible()
+
+
+def test_a_verdict_is_announced_although_the_script_for_its_words_does_not_load(page, make_card):
+    make_card("Half of 8?", "four")
+    page.route("**/speech/segments.js", lambda route: route.abort())
+    page.goto("/review")
+    page.keyboard.type("four\n")
+    expect(page.locator("#said")).to_contain_text("four")
