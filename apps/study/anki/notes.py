@@ -1,7 +1,7 @@
 """A card as an Anki note: HTML fields, MathJax formulas, tags without spaces."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from html import escape
 
 from apps.study.cards import cloze
@@ -22,7 +22,7 @@ class Note:
     fields: tuple[str, str]
     tags: tuple[str, ...]
     modified: int  # Anki replaces a note only with a later one
-    memory: Memory = Memory()
+    memory: Memory = field(default_factory=Memory)
     paused: bool = False
 
 
