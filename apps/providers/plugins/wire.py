@@ -9,17 +9,20 @@ import json
 import logging
 import time
 from abc import ABC, abstractmethod
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from decimal import Decimal
 from functools import lru_cache
 from types import ModuleType
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from apps.providers import stream_batching
 from apps.providers.errors import Failure, ProviderError, seconds_to_wait
 from apps.providers.plugins.base import Pieces, close_at_exit
 from apps.providers.types import Finish, Result, Route, Usage
+
+if TYPE_CHECKING:
+    from aiohttp import StreamReader
 
 MAX_EVENT_LENGTH = 4 * 1024 * 1024
 MAX_KEEP_ALIVE = 600  # seconds for which comments alone keep a call from timing out
@@ -57,11 +60,11 @@ class ErrorEvent(Exception):
         self.status, self.words = status, json.dumps(error)
 
 
-async def _drain(chunks: AsyncIterator[bytes]) -> None:
+async def _drain(content: "StreamReader") -> None:
     """Read to the end, so that the connection can be used again. Some servers never end."""
     with suppress(TimeoutError):
         async with asyncio.timeout(0.1):
-            async for _chunk in chunks:
+            while await content.readany():
                 pass
 
 
@@ -75,12 +78,10 @@ class Wire:
     ) -> None:
         import httpx2
 
+        from apps.providers.plugins.transport import Transport
+
         logging.getLogger(sdk.__name__).setLevel(logging.WARNING)  # its debug log has the prompts
-        http = sdk.DefaultAioHttpClient(
-            limits=httpx2.Limits(max_connections=100_000, keepalive_expiry=4),
-            follow_redirects=False,  # a key goes to its own address and no other
-            mounts={"all://127.0.0.1": None, "all://localhost": None},  # never through a proxy
-        )
+        http = httpx2.AsyncClient(transport=Transport(), follow_redirects=False)
         close_at_exit(http.aclose)
         self._sdk, self._headers = sdk, headers or {}
         self._shared = client_class(
@@ -112,20 +113,21 @@ class Wire:
             raise ProviderError(Failure.UNREACHABLE, provider) from None
 
     async def stream(self, route: Route, path: str, body: dict[str, Any], reader: Reader) -> Pieces:
+        import aiohttp
         import httpx2
         from pydantic_core import from_json
 
         client = self.signed(route.api_key, route.base_url)
         with self.failures(route.provider):
             response = await client.post(path, body=body, cast_to=httpx2.Response, stream=True)
+        content, wake = response.extensions["content"], asyncio.Event()
+        content.on_eof(wake.set)
         said: list[str] = []
         rest, told, opened = b"", 0, time.monotonic()
         try:
             if "html" in response.headers.get("content-type", ""):
                 raise ProviderError(Failure.WRONG_ADDRESS, route.provider)
-            packed = "content-encoding" in response.headers
-            chunks = aiter(response.aiter_bytes() if packed else response.stream)
-            async for chunk in chunks:
+            while chunk := await content.readany():
                 *lines, rest = (rest + chunk).split(b"\n")
                 if len(rest) > MAX_EVENT_LENGTH:
                     raise ProviderError(Failure.SERVER_ERROR, route.provider)
@@ -139,14 +141,14 @@ class Wire:
                     told = len(said)
                     yield "".join(news)
                 if reader.finish and any(map(reader.is_last, lines)):
-                    await _drain(chunks)
+                    await _drain(content)
                     break
-                if any(news) and not reader.finish:
-                    await stream_batching.wait_if_busy()
+                if any(news) and not (reader.finish or content.is_eof()):
+                    await stream_batching.wait_if_busy(wake)
         except ErrorEvent as event:
             yield "".join(said[told:])  # what came before the error was said, and is billed
             raise ProviderError.from_response(route.provider, event.status, event.words) from None
-        except (httpx2.TransportError, self._sdk.APIConnectionError):
+        except aiohttp.ClientError:
             pass  # whether the answer is whole shows in its finish reason
         finally:
             await response.aclose()
