@@ -11,6 +11,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
+from apps.core.database import load
 from apps.core.errors import AppError, Forbidden
 from apps.core.limits import check_rate
 
@@ -33,6 +34,9 @@ class Backend(ModelBackend):
             return user if user.check_password(password) else None
         User().set_password(password)  # an unknown name takes as long as a wrong password
         return None
+
+    def get_user(self, user_id: int) -> User | None:
+        return next(iter(load(User, "WHERE id = %s AND is_active", user_id)), None)
 
     def has_perm(self, user_obj: Any, perm: str, obj: Any = None) -> bool:
         return self.has_module_perms(user_obj, perm.partition(".")[0])

@@ -2,6 +2,7 @@ import hashlib
 import secrets
 
 from apps.accounts.models import Token, User
+from apps.core.database import load
 
 
 def issue_token(user: User, name: str = "") -> tuple[Token, str]:
@@ -13,7 +14,11 @@ def issue_token(user: User, name: str = "") -> tuple[Token, str]:
 
 def find_token(secret: str) -> Token | None:
     """Its owner may be deactivated."""
-    return Token.objects.select_related("owner").filter(digest=_digest(secret)).first()
+    for token in load(Token, "WHERE digest = %s", _digest(secret)):
+        for owner in load(User, "WHERE id = %s", token.owner_id):
+            token.owner = owner
+            return token
+    return None
 
 
 def _digest(secret: str) -> str:

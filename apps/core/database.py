@@ -7,16 +7,18 @@ import asyncio
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
+from datetime import datetime
 from functools import partial
 from typing import Any, ParamSpec, TypeVar
 
 from django.conf import settings
-from django.db import Error, InterfaceError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection, models
 
 from apps.core.thread_context import in_current_context
 
 P = ParamSpec("P")
 T = TypeVar("T")
+M = TypeVar("M", bound=models.Model)
 
 executor = ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
 RETRY_PAUSES = (0.2, 0.5, 1, 2, 4, 8, 15, 30)
@@ -51,10 +53,26 @@ def execute(sql: str, params: Mapping[str, Any]) -> int:
 
 
 def fetch(sql: str, *params: Any) -> list[tuple[Any, ...]]:
-    """For the few reads on every turn: building one with the ORM costs more than running it."""
+    """For the reads on every turn: building one with the ORM costs more than running it."""
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall()
+
+
+def load(model: type[M], clauses: str, *params: Any) -> list[M]:
+    """Like `fetch`, for whole rows of one model. `clauses` is the SQL from WHERE on."""
+    sql = f"SELECT * FROM {model._meta.db_table} {clauses}"
+    return list(model._default_manager.raw(sql, params))
+
+
+def for_update() -> str:
+    """SQLite has no such clause, and needs none: a transaction locks all of it."""
+    return "FOR UPDATE" if connection.features.has_select_for_update else ""
+
+
+def timestamp(moment: datetime) -> Any:
+    """As a parameter of a statement."""
+    return connection.ops.adapt_datetimefield_value(moment)
 
 
 def connect_outside_pool() -> Any:

@@ -1,12 +1,14 @@
 """A user's action: one unit of quota, however many calls it makes."""
 
 import asyncio
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
+from django.db import Error as DatabaseError
 from django.db import transaction
 
 from apps.accounts.models import User
@@ -50,6 +52,9 @@ class Action:
     stopped: bool = False
     stopped_by: AppError | None = None  # the failure of one call that made the others useless
     in_flight: set[asyncio.Future[Any]] = field(default_factory=set)
+    # With this set, a call that succeeds leaves its row to `close_finished`, or to the next call.
+    closes_later: bool = False
+    finished: deque[Callable[[], None]] = field(default_factory=deque)
     _tariffs: dict[str, Tariff] = field(default_factory=dict)
 
     def through(self, *routes: Route) -> "Action":
@@ -60,6 +65,19 @@ class Action:
         if route.model not in self._tariffs:
             self._tariffs[route.model] = tariff_for(route)
         return self._tariffs[route.model]
+
+    def close_finished(self) -> None:
+        """Call it outside any transaction. It saves each call a trip to a database thread."""
+        while True:
+            try:
+                close = self.finished.popleft()
+            except IndexError:
+                return
+            try:
+                close()
+            except DatabaseError:
+                self.finished.append(close)
+                raise
 
     def stop(self, by: AppError | None = None) -> None:
         """Cancel its calls at the provider; each then raises Stopped. Call it on the loop."""

@@ -6,10 +6,13 @@ import random
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, field, replace
+from datetime import datetime
 from decimal import Decimal
+from functools import partial
 from typing import TypeVar
 
 from django.db import transaction
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.database import in_database
@@ -43,10 +46,12 @@ class Attempt:
     ticket: breaker.Ticket
     pieces: list[str] = field(default_factory=list)
     sent: bool = False  # the provider has the request, and has not turned it down
+    ended_at: datetime | None = None
 
     @classmethod
     def open(cls, action: Action, route: Route, call: Call) -> "Attempt":
         """Raises OverQuota, BudgetHeld, or ProviderError while the breaker is open."""
+        action.close_finished()  # their holds may be the money that this call needs
         ticket = breaker.admit(route)
         if ticket is None:
             raise ProviderError(Failure.PAUSED, route.provider, breaker.seconds_until_trial(route))
@@ -78,7 +83,7 @@ class Attempt:
         return "".join(self.pieces)
 
     async def run(self, read: Callable[[Result], T], listener: Listener | None) -> Answer[T]:
-        """Make the call. However it ends, its row is closed before this returns."""
+        """Make the call. However it ends, its row is closed, or else left to its action."""
         result = None
         try:
             result = await self._until_stopped(listener)
@@ -94,7 +99,11 @@ class Attempt:
             )
             await in_database(self._close, result, failure)
             raise failure from None
-        await in_database(self._close, result, None)
+        self.ended_at = timezone.now()
+        if self.action.closes_later:
+            self.action.finished.append(partial(self._close, result, None))
+        else:
+            await in_database(self._close, result, None)
         return Answer(value, result.finish, self.route, self.row.pk, self.row.cost_usd)
 
     def _require_usable(self, finish: Finish) -> None:
@@ -175,7 +184,7 @@ class Attempt:
             error = AppError(error.code, _("The answer did not pass validation."))
         with transaction.atomic():
             outcome = ledger.Outcome(usage or Usage(), cost, finish, estimated, error, guessed)
-            ledger.close_row(self.row, outcome)
+            ledger.close_row(self.row, outcome, self.ended_at)
         breaker.record(self.ticket, True if result else None if stopped else self._health(error))
         faults = capabilities_of(self.route).faults
         if result:

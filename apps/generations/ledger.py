@@ -2,16 +2,16 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import UTC, date
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.core.database import execute
+from apps.core.database import execute, timestamp
 from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.generations.actions import Action
@@ -95,9 +95,10 @@ def open_row(
     raise BudgetHeld  # outside the block, so that a caller's transaction can go on
 
 
-def close_row(row: Generation, outcome: Outcome) -> None:
+def close_row(row: Generation, outcome: Outcome, ended_at: datetime | None = None) -> None:
     """Record how a call ended. Only the first outcome of a row counts."""
     usage, error = outcome.usage, outcome.error
+    latency = (ended_at or timezone.now()) - row.created_at
     fields = {
         "status": (Status.FAILED if error else Status.COMPLETED).value,
         "finish": str(outcome.finish),
@@ -109,7 +110,7 @@ def close_row(row: Generation, outcome: Outcome) -> None:
         "estimated": outcome.estimated,
         "price_estimated": outcome.price_estimated,
         "cost_usd": None if outcome.cost is None else outcome.cost.quantize(_BILLIONTH),
-        "latency_ms": max(0, int((timezone.now() - row.created_at).total_seconds() * 1000)),
+        "latency_ms": max(0, int(latency.total_seconds() * 1000)),
         "error_code": error.code if error else "",
         "error_message": error.detail if error else "",
     }
@@ -163,7 +164,7 @@ def _row(action: Action, purpose: str, provider: str, model: str, metered: bool)
 
 def _insert(row: Generation) -> Generation:
     values = {name: value for name, value in vars(row).items() if f"%({name})s" in _OPEN}
-    values["created_at"] = connection.ops.adapt_datetimefield_value(row.created_at)
+    values["created_at"] = timestamp(row.created_at)
     [(row.pk,)] = counters.rows(_OPEN, values)
     return row
 

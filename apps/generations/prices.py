@@ -14,6 +14,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
+from apps.core.database import load
 from apps.core.templatetags.ui import dollars
 from apps.generations.models import DailyTotal, Price
 from apps.providers.credentials import in_force, stored_for
@@ -26,7 +27,6 @@ ESTIMATE = Price(input=Decimal(10), output=Decimal(50))
 ESTIMATE_PER_AUDIO_MINUTE = Decimal("0.03")
 
 _LISTED_AS = {"gemini": "google"}
-_STAFF_PRICES = "SELECT * FROM generations_price WHERE lower(model) IN (%s, %s, %s, %s)"
 
 
 class PriceSource(StrEnum):
@@ -123,7 +123,7 @@ def price_names(provider: str, model: str) -> list[str]:
 
 def staff_price(provider: str, model: str) -> Price | None:
     names = price_names(provider, model)
-    prices = Price.objects.raw(_STAFF_PRICES, names)
+    prices = load(Price, "WHERE lower(model) IN (%s, %s, %s, %s)", *names)
     return min(prices, key=lambda price: names.index(price.model.lower()), default=None)
 
 

@@ -15,7 +15,6 @@ from typing import Any
 
 from django.conf import settings
 from django.contrib.auth import get_user
-from django.contrib.sessions.backends.db import SessionStore
 from django.core.exceptions import RequestAborted
 from django.core.handlers.asgi import ASGIHandler, ASGIRequest
 from django.http import HttpResponseBase
@@ -24,6 +23,7 @@ from django.utils import translation
 from rest_framework.exceptions import AuthenticationFailed
 
 from apps.accounts.authentication import BearerToken
+from apps.accounts.session_store import SessionStore
 from apps.core import database, disk, loop
 from apps.core.errors import AppError, RateLimited
 from apps.core.limits import MB

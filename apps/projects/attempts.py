@@ -15,8 +15,8 @@ def record(attempt: Attempt, may_exist: bool = True) -> None:
 
     Without `may_exist`, the caller knows that the answer is new and has just read its subtopic.
     """
-    same = Attempt.objects.filter(origin=attempt.origin, answer_id=attempt.answer_id)
-    if may_exist and same.exists():
+    answer = {"origin": attempt.origin, "answer_id": attempt.answer_id}
+    if may_exist and (same := Attempt.objects.filter(**answer)).exists():
         same.filter(overruled=False).update(**{name: getattr(attempt, name) for name in _JUDGED})
         attempt = same.get()
     else:

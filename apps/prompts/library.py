@@ -3,6 +3,7 @@
 import re
 
 from apps.core.choices import Language, Method, Step
+from apps.core.database import fetch
 from apps.prompts.models import Prompt
 
 PLACEHOLDER = re.compile(r"\{\{([A-Za-z0-9_]+)\}\}")
@@ -16,7 +17,8 @@ def cell_key(method: str, step: int, lang: str) -> str:
 
 def texts(*keys: str) -> dict[str, str]:
     """The texts of these keys, in this order, with overrides applied. One query."""
-    rows = Prompt.objects.filter(pk__in=keys).order_by().values_list("key", "override", "shipped")
+    marks = ", ".join(["%s"] * len(keys))
+    rows = fetch(f"SELECT key, override, shipped FROM prompts_prompt WHERE key IN ({marks})", *keys)
     found = {key: override or shipped for key, override, shipped in rows}
     if missing := set(keys) - found.keys():
         raise Prompt.DoesNotExist(

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from apps.accounts.models import User
+from apps.core.database import load
 from apps.providers import keys
 from apps.providers.errors import NoProvider
 from apps.providers.local.files import file_in_force
@@ -40,11 +41,8 @@ class Setting(NamedTuple):
 
 # The rows that bear on one user, by whose they are and for which provider.
 Stored = dict[tuple[Source, str], Connection]
-# Every turn runs this, and the ORM takes longer to build it than the database to run it.
-_VISIBLE = """
-    SELECT * FROM providers_connection
-    WHERE user_id = %s OR organization_id = %s OR (user_id IS NULL AND organization_id IS NULL)
-"""
+_VISIBLE = """WHERE user_id = %s OR organization_id = %s
+    OR (user_id IS NULL AND organization_id IS NULL)"""
 
 
 @dataclass(frozen=True)
@@ -75,7 +73,7 @@ def pays_for(about: Provider, key: Source, who: Source) -> bool:
 
 def stored_for(user: User | None) -> Stored:
     whose = [user.pk, user.organization_id] if user else [None, None]
-    return {(_level(row), row.provider): row for row in Connection.objects.raw(_VISIBLE, whose)}
+    return {(_level(row), row.provider): row for row in load(Connection, _VISIBLE, *whose)}
 
 
 def seen_by(scope: Source, stored: Stored) -> Stored:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import BigIntegerField
+
 from apps.core.choices import Step
+from apps.core.database import load
 from apps.materials.citations import as_marks
 from apps.materials.models import Material
 from apps.materials.retrieval import catalogue
 from apps.materials.search import searchable
 from apps.projects.models import ChatBriefing, Exercise, Subtopic
 from apps.projects.notes import latest_notes
-from apps.projects.syllabus import listed
 from apps.providers import types
 from apps.sessions.decision import Mode
 from apps.sessions.homework.exercises import sheet_of
@@ -24,6 +26,9 @@ HISTORY_AFTER_JUMP = 16
 PICTURES_SENT, PICTURES_WITHIN_MESSAGES = 2, 6
 OTHER_EXERCISE_LENGTH = 200
 _PICTURE_GONE = "(A picture was attached here. It is no longer shown.)"
+_HISTORY = f"""WHERE session_id = %s AND id BETWEEN %s AND %s
+    ORDER BY id DESC LIMIT {HISTORY_MESSAGES + 1}"""
+_SYLLABUS = "WHERE project_id = %s AND listed ORDER BY position, id"
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,10 @@ class Context:
 
 def context_of(session: Session, up_to: Message | None = None, pictures: bool = True) -> Context:
     """The lesson as it stands, or as it stood at this message."""
-    rows = Message.objects.filter(session=session, pk__gte=session.history_from)
-    rows = rows.filter(pk__lte=up_to.pk) if up_to else rows
-    latest = list(rows.order_by("-pk")[: HISTORY_MESSAGES + 1])
+    last_id = up_to.pk if up_to else BigIntegerField.MAX_BIGINT
+    latest = load(Message, _HISTORY, session.pk, session.history_from, last_id)
     latest = latest[: HISTORY_AFTER_JUMP if len(latest) > HISTORY_MESSAGES else None][::-1]
-    syllabus = list(listed(session.project_id))
+    syllabus = load(Subtopic, _SYLLABUS, session.project_id)
     sheet = sheet_of(session.exercise) if session.exercise else []
     materials = searchable(session.project_id)
     known = _about_learner(session) | {

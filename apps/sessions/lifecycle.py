@@ -3,12 +3,14 @@
 from typing import Any
 
 from django.db import transaction
+from django.db.models import BigIntegerField
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.core.choices import Step
+from apps.core.database import for_update, load
 from apps.core.errors import Conflict
 from apps.projects import attempts
 from apps.projects.models import Attempt, ChatBriefing, Project, Subtopic
@@ -111,16 +113,18 @@ def _saved(subtopic: Subtopic) -> Subtopic:
 
 def locked(session_id: int) -> Session:
     """The session as it is now, held until the transaction ends."""
-    sessions = Session.objects.select_related("project", "subtopic")
-    for session in sessions.select_for_update(of=["self"]).filter(pk=session_id):
+    if session_id > BigIntegerField.MAX_BIGINT:
+        raise Http404
+    for session in load(Session, f"WHERE id = %s {for_update()}", session_id):
+        [session.project] = load(Project, "WHERE id = %s", session.project_id)
+        if session.subtopic_id:
+            [session.subtopic] = load(Subtopic, "WHERE id = %s", session.subtopic_id)
         return session
     raise Http404
 
 
 def last_turn(session: Session) -> Turn | None:
-    # Raw, since every turn runs it, and building it costs the ORM more than running it.
-    sql = "SELECT * FROM tutoring_turn WHERE session_id = %s ORDER BY id DESC LIMIT 1"
-    for turn in Turn.objects.raw(sql, [session.pk]):
+    for turn in load(Turn, "WHERE session_id = %s ORDER BY id DESC LIMIT 1", session.pk):
         turn.session = session
         return turn
     return None

@@ -15,7 +15,6 @@ from functools import partial
 from typing import Any
 
 from django.db import Error, connection
-from django.db.models import Q
 from django.utils import timezone
 
 from apps.core import database, loop
@@ -28,6 +27,8 @@ LEASE = timedelta(seconds=30)
 POLL_SECONDS = 0.25
 HEARTBEAT_SECONDS = 5.0
 STOP_SECONDS = 3.0
+_ASKED_FOR = """SELECT id, stop_requested FROM tutoring_turn
+    WHERE status = 'running' AND holder = %s AND (stop_requested OR watched)"""
 
 turns: dict[int, "Live"] = {}
 _heartbeat_task: asyncio.Task[None] | None = None
@@ -127,8 +128,7 @@ def _sync_with_database(renew: bool) -> list[int]:
     mine = Turn.objects.filter(status=Turn.Status.RUNNING, holder=this_process())
     if renew:
         mine.filter(pk__in=list(turns)).update(lease_until=timezone.now() + LEASE)
-    asked = mine.filter(Q(stop_requested=True) | Q(watched=True))
-    stop_wanted = dict(asked.values_list("pk", "stop_requested"))
+    stop_wanted: dict[int, bool] = dict(database.fetch(_ASKED_FOR, this_process()))
     for live in list(turns.values()):
         count, verdict = len(live.pieces), live.verdict
         state = (verdict is not None, count)

@@ -8,7 +8,7 @@ from django.http import Http404
 from django.utils import timezone
 
 from apps.core.choices import Step
-from apps.core.database import fetch
+from apps.core.database import fetch, for_update, timestamp
 from apps.generations import actions
 from apps.projects.models import Exercise
 from apps.sessions import cycles
@@ -19,6 +19,8 @@ from apps.sessions.models import Message, Session, Turn
 from apps.sessions.plan import Plan, Reply
 from apps.sessions.record import record_answer
 
+_UNCHANGED = """SELECT 1 FROM tutoring_session
+    WHERE id = %s AND updated_at = %s AND lang = %s AND coalesce(subtopic_id, 0) = %s"""
 _LAST_TURN = """SELECT id, status, error_code FROM tutoring_turn
     WHERE session_id = %s ORDER BY id DESC LIMIT 1"""
 _TURN_FIELDS = (
@@ -64,7 +66,7 @@ def store_outcome(plan: Plan, outcome: Outcome) -> Turn | None:
             return None
         if not _is_still_open(turn):
             return None
-        before = _values(session)
+        before = copy(session)
         # The syllabus or the sheet may have changed meanwhile, and taken the session elsewhere.
         applies = bool(outcome.reply.answer) and _place(session) == _place(planned)
         _store_reply(plan, outcome, applies)
@@ -78,8 +80,7 @@ def store_outcome(plan: Plan, outcome: Outcome) -> Turn | None:
         if session.exercise and session.open_task.hints and not session.exercise.helped:
             Exercise.objects.filter(pk=session.exercise.pk).update(helped=True)
         session.history_from, session.updated_at = plan.context.history_from, timezone.now()
-        changed = [name for name, value in _values(session).items() if value != before[name]]
-        session.save(update_fields=changed)
+        _save_changes(session, before)
         turn.save(update_fields=_TURN_FIELDS)
         actions.settle(turn.reservation_id, succeeded=not outcome.reply.error)
     return turn
@@ -87,9 +88,8 @@ def store_outcome(plan: Plan, outcome: Outcome) -> Turn | None:
 
 def _locked(planned: Session) -> Session:
     """Read it again only if something has changed it since the turn began."""
-    unchanged = {name: getattr(planned, name) for name in ("updated_at", "lang", "subtopic_id")}
-    row = Session.objects.filter(pk=planned.pk).select_for_update().values(*unchanged)
-    if list(row) != [unchanged]:
+    state = planned.pk, timestamp(planned.updated_at), planned.lang, planned.subtopic_id or 0
+    if not fetch(f"{_UNCHANGED} {for_update()}", *state):
         return locked(planned.pk)
     session = copy(planned)
     session.subtopic = copy(planned.subtopic)
@@ -104,8 +104,11 @@ def _is_still_open(turn: Turn) -> bool:
     )
 
 
-def _values(session: Session) -> dict[str, str]:
-    return {field.name: repr(getattr(session, field.attname)) for field in session._meta.fields}
+def _save_changes(session: Session, before: Session) -> None:
+    """A turn replaces the session's lists and dictionaries, and never edits one in place."""
+    columns = (field.attname for field in session._meta.concrete_fields)
+    now, then = vars(session), vars(before)
+    session.save(update_fields=[name for name in columns if now[name] != then[name]])
 
 
 def _place(session: Session) -> tuple[int | None, ...]:

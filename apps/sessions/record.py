@@ -6,6 +6,7 @@ from dataclasses import asdict
 from django.conf import settings
 from django.db import transaction
 
+from apps.core.database import fetch
 from apps.materials.citations import without_marks
 from apps.projects import attempts
 from apps.projects.models import Attempt, Note, Subtopic
@@ -18,6 +19,8 @@ from apps.sessions.verdict import Concern, Mistake, Outcome, Verdict, comparable
 
 MAX_QUESTION_LENGTH = 2000
 MAX_MISTAKES_PER_TASK = 12
+_LAST_TASK = """SELECT task FROM projects_attempt
+    WHERE origin = %s AND origin_id = %s AND subtopic_id = %s ORDER BY id DESC LIMIT 1"""
 _FIGURE = re.compile(r"^```figure\n.*?^```\n*", re.MULTILINE | re.DOTALL)
 
 
@@ -77,8 +80,8 @@ def _task_key(session: Session, subtopic: Subtopic, message_id: int) -> str:
     if task_id := session.open_task.id:
         return f"message:{task_id}"
     # With no task open, as after a goodbye, an answer can only be to the last one.
-    earlier = attempts.from_origin(Attempt.Origin.LESSON, session.pk).filter(subtopic=subtopic)
-    return earlier.order_by("pk").values_list("task", flat=True).last() or f"message:{message_id}"
+    last = fetch(_LAST_TASK, Attempt.Origin.LESSON.value, session.pk, subtopic.pk)
+    return last[0][0] if last else f"message:{message_id}"
 
 
 def _note_mistakes(plan: Plan, session: Session, subtopic: Subtopic) -> None:

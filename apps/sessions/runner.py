@@ -10,8 +10,10 @@ from django.db import DatabaseError, transaction
 
 from apps.core.choices import Step
 from apps.core.database import in_database
+from apps.generations.attempt import Attempt
 from apps.generations.gateway import generate
 from apps.materials.citations import Checker
+from apps.quotas.refusals import OverQuota
 from apps.sessions import first_syllabus, reply
 from apps.sessions.calls import CallResult, as_app_error, ms_since, timed
 from apps.sessions.check import check_message
@@ -97,6 +99,7 @@ async def _reply(plan: Plan, live: Live) -> CallResult:
 
 
 def _end(plan: Plan, outcome: Outcome) -> tuple[dict[str, Any] | None, str]:
+    plan.action.close_finished()
     turn, html = store_outcome(plan, outcome), ""
     if turn is None:
         return None, html
@@ -109,6 +112,8 @@ def _end(plan: Plan, outcome: Outcome) -> tuple[dict[str, Any] | None, str]:
 
 def _decide(plan: Plan) -> None:
     plan.reply = reply.answer(plan) if plan.check else reply.opening(plan)
+    with suppress(OverQuota):  # `generate` then tries the other routes, and reports it
+        plan.opened = Attempt.open_ahead(plan.action, plan.reply.call)
 
 
 @transaction.atomic

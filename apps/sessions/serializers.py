@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.core.validators import MaxLengthValidator
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
@@ -132,11 +133,15 @@ class RecommendationSerializer(serializers.Serializer[Any]):
 
 class SendMessageSerializer(serializers.Serializer[Any]):
     content = serializers.CharField(
-        max_length=MAX_MESSAGE_LENGTH,
         trim_whitespace=False,
         allow_blank=True,
         required=False,
-        error_messages={"max_length": _("A message can have at most 20,000 characters.")},
+        # Not `max_length`, whose message would stay in the language of its first use.
+        validators=[
+            MaxLengthValidator(
+                MAX_MESSAGE_LENGTH, _("A message can have at most 20,000 characters.")
+            )
+        ],
     )
     file = serializers.FileField(required=False, help_text="A photo or sketch, in multipart.")
     wish = serializers.ChoiceField(
@@ -166,6 +171,14 @@ class SendMessageSerializer(serializers.Serializer[Any]):
                 {"subtopic_id": _("Say which subtopic to switch to.")}
             )
         return {**message, "wish": wish, **where}
+
+
+_sent = SendMessageSerializer()
+
+
+def valid_message(data: Any) -> dict[str, Any]:
+    """Raises ValidationError."""
+    return _sent.run_validation({} if data is None else data)
 
 
 class ShownSerializer(serializers.Serializer[Any]):

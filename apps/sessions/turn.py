@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from apps.accounts.models import User
 from apps.core import loop
 from apps.core.choices import Step
+from apps.core.database import fetch
 from apps.core.errors import Conflict
 from apps.core.process import this_process
 from apps.generations import actions
@@ -34,6 +35,7 @@ from apps.sessions.runner import take_turn
 from apps.sessions.verdict import Verdict, Wish
 
 CONNECT_PAGE = "/welcome"
+_SAME_REQUEST = "SELECT id FROM tutoring_turn WHERE request_digest = %s"
 # Given the session and its last turn: a new, unsaved turn, or an earlier one that is the answer.
 Choice = Callable[[Session, Turn | None], Turn]
 
@@ -128,8 +130,8 @@ def _start(asker: Asker, choose: Choice) -> Turn:
         if session.owner_id != asker.user.pk:
             raise Http404
         if asker.request_digest:
-            for earlier in Turn.objects.filter(request_digest=asker.request_digest):
-                return earlier
+            for (earlier,) in fetch(_SAME_REQUEST, asker.request_digest):
+                return Turn.objects.get(pk=earlier)
         require_active(session)
         last = last_turn(session)
         turn = choose(session, last)
@@ -197,6 +199,7 @@ def _plan(user: User, turn: Turn, routes: Sequence[Route], is_retry: bool) -> Pl
         first = plan.reply.call
     # Last, since it locks counters that the whole organization shares.
     plan.action = actions.begin(user, Meter.TURNS, routes)
+    plan.action.closes_later = True
     turn.reservation = plan.action.reservation
     # Its cost is held now, so that a spent budget is a refusal before any stream opens.
     plan.opened = Attempt.open_ahead(plan.action, first) if first else None

@@ -14,7 +14,7 @@ from apps.core.limits import accepts_upload
 from apps.sessions import stream, turn
 from apps.sessions.lifecycle import last_turn
 from apps.sessions.models import Session, Turn
-from apps.sessions.serializers import SendMessageSerializer, TurnSerializer
+from apps.sessions.serializers import SendMessageSerializer, TurnSerializer, valid_message
 from apps.vision.intake import MAX_BYTES
 
 EVENTS = {
@@ -55,7 +55,7 @@ class TurnView(ApiView):
 
     def send(self) -> Turn:
         try:
-            message = self.valid(SendMessageSerializer)
+            message = valid_message(self.request.data)
         except ValidationError:
             self.get_object()  # another user's session is not found, whatever was sent
             raise
