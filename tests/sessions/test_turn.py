@@ -388,3 +388,16 @@ def test_a_page_that_is_up_to_date_gets_its_html_with_the_turn(learner, provider
     html = events("0")["page"]["html"]
     assert "Step 2 of 7" in html and "&lt;b&gt;" in html and "next step together" not in html
     assert "page" not in events("0")
+
+
+def test_a_session_number_beyond_any_integer_column_is_not_found(learner):
+    learner.session_id = 10**30
+    assert learner.post("message", content="Hello").status_code == 404
+
+
+def test_a_refusal_of_a_long_message_is_in_each_senders_language(learner):
+    def refusal(language):
+        headers = {"Accept-Language": language}
+        return learner.post("message", headers=headers, content="x" * 20_001).text
+
+    assert "at most" in refusal("en") and "höchstens" in refusal("de")

@@ -11,6 +11,8 @@ import aiohttp
 import httpx2
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
+# aiohttp has unpacked the body, and one key's cookie must not go out with another's request.
+_DROPPED = (b"content-encoding", b"set-cookie")
 
 
 class Body(httpx2.AsyncByteStream):
@@ -38,7 +40,7 @@ class Transport(httpx2.AsyncBaseTransport):
     def _session(self) -> aiohttp.ClientSession:
         return aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=4, ssl=self._tls),
-            cookie_jar=aiohttp.DummyCookieJar(),  # all users' keys share this session
+            cookie_jar=aiohttp.DummyCookieJar(),
             timeout=aiohttp.ClientTimeout(),  # the caller times the silences
         )
 
@@ -55,10 +57,9 @@ class Transport(httpx2.AsyncBaseTransport):
             )
         except aiohttp.ClientError as error:
             raise httpx2.ConnectError(type(error).__name__) from error
-        unpacked = [(k, v) for k, v in response.raw_headers if k.lower() != b"content-encoding"]
         return httpx2.Response(
             response.status,
-            headers=unpacked,
+            headers=[pair for pair in response.raw_headers if pair[0].lower() not in _DROPPED],
             stream=Body(response),
             extensions={"content": response.content},
         )
