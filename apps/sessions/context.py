@@ -126,6 +126,8 @@ def _about_learner(session: Session) -> dict[str, Any]:
         "difficulty": "" if session.difficulty == "same" else session.difficulty,
         "known_mistakes": list(dict.fromkeys([*weaknesses, *latest_notes(project.pk)])),
         "mistake_to_teach": session.focus,
+        "conversation_mode_exists": session.offers_talk,
+        "earlier_concern": session.follows_concern,
     }
 
 

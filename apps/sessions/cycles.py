@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from apps.core.choices import Step
 from apps.core.errors import AppError
-from apps.projects.models import Exercise, Project, Subtopic
+from apps.projects.models import Attempt, Exercise, Project, Subtopic
 from apps.projects.syllabus import (
     add_subtopic,
     change_subtopic,
@@ -120,6 +120,8 @@ def upcoming(project: Project) -> Subtopic:
     begun = Exists(Message.objects.filter(session=OuterRef("pk")))
     last = lessons.filter(begun).order_by("updated_at", "pk").last()
     left, rows = last.subtopic if last else None, listed(project.pk)
+    if missed := _missed_in_placement(rows, since=last):
+        return missed
     is_unfinished = last and not last.offer_end
     if left and left.title and is_unfinished and (left.listed or not rows.exists()):
         return left
@@ -133,3 +135,9 @@ def upcoming(project: Project) -> Subtopic:
     title = proposed or project.topic
     found = project.subtopics.filter(key=key_of(title)).first()
     return found or Subtopic(project=project, title=title, provisional=not proposed)
+
+
+def _missed_in_placement(rows: QuerySet[Subtopic], since: Session | None) -> Subtopic | None:
+    checks = Attempt.objects.filter(subtopic=OuterRef("pk"), origin=Attempt.Origin.PLACEMENT)
+    checks = checks.filter(created_at__gt=since.updated_at) if since else checks
+    return rows.filter(Exists(checks), needs_work=True).first()

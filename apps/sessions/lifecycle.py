@@ -1,5 +1,6 @@
 """A session's life outside its turns: start, next cycle, method, rating, end."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.db import transaction
@@ -18,9 +19,11 @@ from apps.projects.notes import forget_notes
 from apps.projects.profile import first_method, profile_of
 from apps.projects.syllabus import key_of, subtopic_named
 from apps.sessions import cycles, live
-from apps.sessions.decision import Mode, Task
+from apps.sessions.decision import Mode, Move, Task
 from apps.sessions.homework.exercises import first_to_do
 from apps.sessions.models import Rating, Session, Turn
+
+CONCERN_LASTS = timedelta(hours=24)
 
 
 @transaction.atomic
@@ -51,6 +54,7 @@ def start_session(
         lang=lang or project.lang,
         conversation_id=conversation_id,
         from_personal=from_personal,
+        follows_concern=_had_concern(project.owner_id),
     )
     if subtopic_id is not None:
         subtopic = get_object_or_404(project.subtopics, pk=subtopic_id)
@@ -88,6 +92,12 @@ def study(subtopic: Subtopic, known: bool = False) -> Session:
         session.cycle_step = Step.REPEAT
         session.save()
     return session
+
+
+def _had_concern(user_id: int) -> bool:
+    since = timezone.now() - CONCERN_LASTS
+    turns = Turn.objects.filter(session__owner=user_id, session__updated_at__gt=since)
+    return turns.filter(move=Move.CARE, created_at__gt=since).exists()
 
 
 def _usual_method(project: Project) -> str:

@@ -26,6 +26,8 @@ class Session(Owned):
     imported = models.BooleanField(default=False)  # from private mode: history, never mastery
     # It teaches a card that only its owner may see.
     from_personal = models.BooleanField(default=False, db_default=False)
+    # It began soon after a concern in any of its owner's lessons. Nobody else may learn of that.
+    follows_concern = models.BooleanField(default=False, db_default=False)
 
     mode = models.CharField(max_length=8, choices=Mode, default=Mode.LESSON)
     focus = models.JSONField(null=True)  # {question, answer, expected}: the mistake to be taught
@@ -67,6 +69,10 @@ class Session(Owned):
     @property
     def reply_lang(self) -> str:
         return (self.mode == Mode.TALK and self.project.learning_language) or self.lang
+
+    @property
+    def offers_talk(self) -> bool:
+        return self.mode == Mode.LESSON and self.project.is_language
 
     @property
     def open_task(self) -> Task:

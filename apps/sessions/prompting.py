@@ -57,6 +57,7 @@ FOR_EVALUATOR = (
     "exercises",
     "materials",
     "known_mistakes",
+    "earlier_concern",
 )
 _WITHOUT_CELL = {f"move_{Move.CARE}", f"move_{Move.CLOSE}", FINISH}
 _SPEAKERS = {"user": "learner", "assistant": "tutor"}
