@@ -20,16 +20,18 @@ from apps.core.text import fold
 from apps.jobs import lifecycle
 from apps.jobs.models import OPEN
 from apps.projects.models import TITLE_LENGTH
+from apps.transcripts.extending import extend_kept
 from apps.transcripts.models import ChatImport, Conversation, Message
 from apps.transcripts.readers.chat import Skip
 from apps.transcripts.readers.export import Export
-from apps.transcripts.staging import begins_with, relate, stage
+from apps.transcripts.staging import relate, stage
 
 KIND, CLEAR_KIND = "transcripts.import", "transcripts.clear"
 TIME_TO_PICK = timedelta(days=3)
 RECORD_KEPT = timedelta(days=30)
 State = ChatImport.State
 _MAX_SEARCH_WORDS = 10
+_COMPARED = ("source_id", "message_count", "digest", "continues", "batch")
 # More than these would cost a request too much CPU time, and are left to a job.
 _MAX_CHECKED_PASTE = 300_000  # bytes
 _MAX_CLEARED_AT_ONCE = 300  # chats
@@ -113,7 +115,7 @@ def keep(batch: ChatImport, chosen: QuerySet[Conversation]) -> ChatImport:
         is_known = Q(digest__in=had) | Q(pk__in=_relate_to_kept(batch, chosen))
         repeated = chosen.filter(is_known).count()
         chosen = chosen.exclude(is_known)
-        extended = [chat.pk for chat in chosen.exclude(continues=None) if _extend(chat)]
+        extended = extend_kept(chosen)
         added = chosen.exclude(pk__in=extended).update(batch=None, continues=None)
         batch.imported, batch.found = added + len(extended), batch.found - repeated
         if repeated:
@@ -181,30 +183,20 @@ def _delete_file(batch: ChatImport) -> None:
 
 def _relate_to_kept(batch: ChatImport, chosen: QuerySet[Conversation]) -> list[int]:
     """Another import may have been kept since this one was read. Returns the outgrown chats."""
-    kept = Conversation.objects.of(batch.owner_id).exclude(source_id="").defer("words")
+    kept = Conversation.objects.of(batch.owner_id).exclude(source_id="").only(*_COMPARED)
     versions = defaultdict(list)
     for other in kept.filter(source_id__in=chosen.values("source_id")).order_by("pk"):
         versions[other.source_id].append(other)
     outgrown = []
-    for chat in chosen.filter(source_id__in=kept.values("source_id")).defer("words"):
+    for chat in chosen.filter(source_id__in=kept.values("source_id")).only(*_COMPARED):
         others = versions[chat.source_id]
         is_longest = all(other.message_count < chat.message_count for other in others)
         if is_longest and [other.pk for other in others] == [chat.continues_id]:
-            continue  # `_extend` checks that it still begins with that one
+            continue  # `extend_kept` checks that it still begins with that one
         if not relate(chat, chat.said(), others):
             outgrown.append(chat.pk)
         chat.save(update_fields=["continues"])
     return outgrown
-
-
-def _extend(longer: Conversation) -> bool:
-    """Add the new messages to the chat that was kept before, which keeps its analysis."""
-    kept = Conversation.objects.filter(pk=longer.continues_id).first()
-    if kept is None or not begins_with(longer.said(), kept):
-        return False
-    longer.messages.filter(position__gte=kept.message_count).update(conversation=kept)
-    grown = {name: getattr(longer, name) for name in ("title", "message_count", "digest", "words")}
-    return bool(Conversation.objects.filter(pk=kept.pk).update(**grown))
 
 
 def _clear_soon(batch: ChatImport, delete: bool = False) -> None:

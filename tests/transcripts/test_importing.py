@@ -108,6 +108,31 @@ def test_two_waiting_imports_do_not_duplicate_a_chat_that_has_grown(api, upload,
     assert Conversation.objects.get(title="Verbs").messages.count() == 3
 
 
+def test_many_chats_that_grew_are_kept_with_a_few_queries(
+    api, upload, django_assert_max_num_queries
+):
+    def export(*more):
+        return as_json(
+            *(chatgpt_chat(str(n), [f"Q{n}"] * (1 + n % 3) + [*more]) for n in range(30))
+        )
+
+    keep(api, upload(export()))
+    ids, batch = set(Conversation.objects.values_list("pk", flat=True)), upload(export("New"))
+    with django_assert_max_num_queries(50):
+        assert keep(api, batch).data["imported"] == 30
+    for chat in Conversation.with_candidates.all():
+        texts = [f"Q{chat.title}"] * (1 + int(chat.title) % 3) + ["New"]
+        assert [text for _role, text in chat.said()] == texts
+        assert (chat.pk in ids, chat.message_count, "new" in chat.words) == (True, len(texts), True)
+
+
+def test_of_two_branches_that_grew_from_a_chat_both_are_kept(api, upload, import_chat):
+    import_chat("One", "Two")
+    keep(api, upload(as_json(*(chatgpt_chat("Verbs", ["One", "Two", end]) for end in "AB"))))
+    said = sorted([text for _role, text in chat.said()] for chat in Conversation.objects.all())
+    assert said == [["One", "Two", "A"], ["One", "Two", "B"]]
+
+
 def test_another_branch_of_a_chat_does_not_overwrite_it(api, upload, import_chat):
     chat = import_chat("One", "Two")
     upload(as_json(chatgpt_chat("Verbs", ["One", "Other", "Three"])))
