@@ -5,7 +5,6 @@ import pytest
 from django.test import Client
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
 from apps.accounts.models import User
 from apps.accounts.password_links import find_link
@@ -14,6 +13,7 @@ from apps.classes.people import members
 from apps.classes.people.roster_file import read_roster
 from apps.core.errors import AppError
 from tests.fixtures.people import PASSWORD, api_as, set_password, site_as
+from tests.support.invitations import workbook
 
 
 @pytest.fixture
@@ -42,13 +42,15 @@ def test_lists_as_people_save_them(text):
 
 
 def test_a_workbook_with_its_names_on_the_second_sheet():
-    book, file = Workbook(), io.BytesIO()
-    book.active.append(["Timetable"])
-    sheet = book.create_sheet()
-    for row in (["First name", "Last name"], ["Ana", "López"]):
-        sheet.append(row)
-    book.save(file)
-    assert names_in(file.getvalue()) == ["Ana López"]
+    content = workbook(Times=[["Timetable"]], Class=[["First name", "Last name"], ["Ana", "López"]])
+    assert names_in(content) == ["Ana López"]
+
+
+def test_a_workbook_is_read_no_further_than_a_roster_goes():
+    marks = [[number] for number in range(6000)]
+    assert names_in(workbook(Marks=marks, Pupils=[["Name"], ["Ana"]])) == ["Ana"]
+    with pytest.raises(AppError, match="at most 200 rows"):
+        names_in(workbook(Pupils=[["Name"], *marks]))
 
 
 @given(st.text('ab, ;"\n\tName'))

@@ -6,11 +6,10 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from openpyxl import Workbook
 
 from apps.core.errors import AppError
 from apps.invitations.guests.reading import read_guest_list
-from tests.support.invitations import upload
+from tests.support.invitations import upload, workbook
 
 LISTS = Path(__file__).parent / "lists"  # invented names and numbers
 
@@ -139,19 +138,23 @@ def test_the_contact_is_found_among_what_else_was_typed(text):
     assert (ana["phone"], ana["email"]) == ("+525512345678", "ana@example.com")
 
 
+def test_only_sheets_of_guests_are_read_to_their_end_and_they_share_the_limit(monkeypatch):
+    monkeypatch.setattr("apps.invitations.guests.sheets.MAX_ROWS", 300)
+    guests = [("Nombre", "Pases"), *((f"Familia {number}", 2) for number in range(250))]
+    costs = [("Concepto", "Precio")] * 400
+    found = read_guest_list(io.BytesIO(workbook(Gastos=costs, Lista=guests)))
+    assert len(found.households) == 250
+    with pytest.raises(AppError, match="too long"):
+        read_guest_list(io.BytesIO(workbook(Novia=guests, Novio=guests)))
+
+
 def test_no_guest_on_another_sheet_or_in_a_second_block_is_lost():
-    book = Workbook()
     sheets = {
         "Proveedores": [("Nombre", "Teléfono", "Correo"), ("DJ Max", 5512345678)],
         "Familia": [("Nombre", "Pases", None, "Nombre", "Pases"), ("Ana", 2, None, "Luis", 3)],
         "Amigos": [("Nombre", "Pases"), ("Ana", 2), ("Eva", 1)],
     }
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(file := io.BytesIO())
-    found = read_guest_list(io.BytesIO(file.getvalue()))
+    found = read_guest_list(io.BytesIO(workbook(**sheets)))
     assert {h["name"]: h["passes"] for h in found.households} == {"Ana": 2, "Luis": 3, "Eva": 1}
     assert [p["field"] for p in found.row_problems] == ["sheet", "sheet", "name"]
 

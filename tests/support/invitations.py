@@ -3,6 +3,7 @@
 import io
 
 from django.core.files.uploadedfile import SimpleUploadedFile
+from openpyxl import Workbook
 from PIL import Image, ImageDraw
 
 WHITE, GOLD, NAVY = "#ffffff", "#c9a227", "#14213d"
@@ -61,3 +62,13 @@ def saved(image, kind="PNG", **options):
 
 def upload(content, name="file"):
     return SimpleUploadedFile(name, content if isinstance(content, bytes) else saved(content))
+
+
+def workbook(**sheets):
+    book = Workbook(write_only=True)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()

@@ -13,6 +13,7 @@ from apps.invitations.guests.sheets import Table, tables_in
 
 MAX_ROWS = 200
 _HEADER_WITHIN = 15  # rows that are not empty
+_MAX_FILLED = 2 * MAX_ROWS + _HEADER_WITHIN  # a header may be repeated on each printed page
 _HEADINGS = {
     "name": "name fullname displayname pupil student pupilname studentname nombre nombrecompleto "
     "nombreyapellidos apellidosynombre alumno alumna alumnoa estudiante schuler schulerin",
@@ -33,7 +34,7 @@ class Entry:
 
 
 def read_roster(file: IO[bytes]) -> list[Entry]:
-    tables = [table for table in tables_in(file) if any(table.rows)]
+    tables = [table for table in tables_in(file) if any(table.top(1))]
     if not tables:
         raise _no_names()
     # Of a workbook's sheets or a text's possible separators, the one with the clearest header.
@@ -43,7 +44,8 @@ def read_roster(file: IO[bytes]) -> list[Entry]:
         raise AppError("open_quote", detail)
     start, columns = _header(table)
     if not columns and not table.sheet:
-        table = max(tables, key=lambda each: sum(len(row) > 1 for row in each.rows))
+        table = max(tables, key=lambda each: sum(len(row) > 1 for row in each.top(MAX_ROWS)))
+    check_length(sum(map(bool, table.top(_MAX_FILLED + 1))), _MAX_FILLED)
     entries = list(_under_header(table, start, columns) if columns else _without_header(table))
     if not entries:
         raise _no_names()
@@ -51,15 +53,15 @@ def read_roster(file: IO[bytes]) -> list[Entry]:
     return entries
 
 
-def check_length(rows: int) -> None:
-    if rows > MAX_ROWS:
+def check_length(rows: int, most: int = MAX_ROWS) -> None:
+    if rows > most:
         detail = _("A roster has at most %(most)s rows. Split it, and add one part at a time.")
         raise AppError("too_many_rows", detail % {"most": MAX_ROWS})
 
 
 def _header(table: Table) -> tuple[int, dict[str, int]]:
     """The number of the header's line, and its columns by what they hold."""
-    filled = [(line, row) for line, row in enumerate(table.rows, 1) if row][:_HEADER_WITHIN]
+    filled = [(line, row) for line, row in enumerate(table.top(_HEADER_WITHIN), 1) if row]
     found = [(line, _columns(row)) for line, row in filled]
     return max(found, key=lambda each: len(each[1]), default=(0, {}))
 

@@ -19,10 +19,11 @@ from apps.invitations.guests.columns import (
 )
 from apps.invitations.guests.labels import Role
 from apps.invitations.guests.rows import MAX_NAME_LENGTH, Entry, ListRow, Problem, RowReader
-from apps.invitations.guests.sheets import Table, tables_in
+from apps.invitations.guests.sheets import Table, check_rows, tables_in
 from apps.invitations.models import MAX_PASSES
 
 _EXAMPLES = 3
+_SAMPLE_ROWS = 200  # enough to tell what a sheet holds; only those of guests are read on
 
 
 @dataclass(frozen=True)
@@ -83,17 +84,20 @@ def read_guest_list(
 ) -> GuestList:
     """Call `check` before importing the result: a preview also shows a list with no guests."""
     choices = choices or Choices()
-    readings = [(header_of(table.rows), table) for table in tables_in(file)]
+    readings = [(header_of(table.top(_SAMPLE_ROWS)), table) for table in tables_in(file)]
     guessed, table = _best_of(readings)
     index = guessed.index if choices.header_row is None else choices.header_row - 1
     blocks = [(rows, index) for rows in side_by_side(table.rows, guessed)]
     first = _with_roles(header_of(blocks[0][0], index), choices.columns)
     found = GuestList(first, _columns(blocks[0][0], first))
     sheets = [table.sheet] * len(blocks)
+    used = [table]
     for its, other in readings if table.sheet else []:
         if other is table or not its.has_names:
             continue
         if its.found == guessed.found:
+            used.append(other)
+            check_rows(sum(bool(row) for each in used for row in each.rows), len(used))
             detail = _("The sheet “%(sheet)s” has the same columns, so it was read too.")
             blocks += [(rows, its.index) for rows in side_by_side(other.rows, its)]
             sheets += [other.sheet] * (len(blocks) - len(sheets))
@@ -121,7 +125,7 @@ def _best_of(readings: list[tuple[Header, Table]]) -> tuple[Header, Table]:
 
     def likeness(reading: tuple[Header, Table]) -> tuple[bool, bool, int, int]:
         header, table = reading
-        split = 0 if header.has_names else sum(len(row) > 1 for row in table.rows)
+        split = 0 if header.has_names else sum(len(row) > 1 for row in table.top(_SAMPLE_ROWS))
         return header.has_names, bool(table.sheet) and header.has_passes, split, len(header.found)
 
     header, table = max(readings, key=likeness, default=(Header(), Table([])))
