@@ -37,6 +37,16 @@ document.addEventListener(
   { capture: true },
 );
 
+// The clipboard API needs HTTPS or loopback, and permission. The older way copies the selection.
+async function copied(text) {
+  try {
+    await navigator.clipboard.writeText(text);
+    return true;
+  } catch {
+    return document.execCommand("copy");
+  }
+}
+
 document.addEventListener("click", async (event) => {
   for (const menu of document.querySelectorAll("details.menu[open]")) {
     if (!menu.querySelector("summary").contains(event.target)) menu.open = false;
@@ -50,9 +60,8 @@ document.addEventListener("click", async (event) => {
   if (copier) {
     const input = document.getElementById(copier.dataset.copy);
     input.select();
-    if (navigator.clipboard) await navigator.clipboard.writeText(input.value);
-    else document.execCommand("copy"); // the clipboard API needs HTTPS or loopback
-    copier.textContent = copier.dataset.done;
+    if (await copied(input.value)) copier.textContent = copier.dataset.done;
+    else notify(document.body.dataset.notCopied);
   }
 });
 
@@ -92,9 +101,16 @@ document.addEventListener("htmx:sendError", ({ detail }) => {
 
 // The code of a custom element is fetched only by a page that has one.
 function defineElements() {
-  if (document.querySelector("markdown-text:not(:defined)")) import("./markdown/render.js");
-  if (document.querySelector("answer-tools:not(:defined)")) import("./composer/composer.js");
+  const isMissing = (name) => document.querySelector(`${name}:not(:defined)`);
+  if (isMissing("markdown-text")) import("./markdown/render.js").catch(reportUnloaded);
+  if (isMissing("answer-tools")) import("./composer/composer.js").catch(reportUnloaded);
 }
+function reportUnloaded() {
+  if (!isLeaving) notify(document.body.dataset.notLoaded);
+}
+let isLeaving = false; // leaving a page cancels what it was still fetching
+addEventListener("pagehide", () => (isLeaving = true));
+addEventListener("pageshow", () => (isLeaving = false));
 defineElements();
 document.addEventListener("htmx:load", defineElements);
 

@@ -228,3 +228,19 @@ def test_the_page_assigns_to_several_classes_or_to_none(teacher, school_class, u
     school_class.assignments.all().delete()
     assert "4A has this project already" in site.post("/assignments/new", form).text
     assert not school_class.assignments.exists()
+
+
+def test_a_pupil_is_offered_no_control_that_assigned_work_refuses(assignment, pupils, copy_of):
+    project, site = copy_of(pupils[0]), site_as(pupils[0])
+    add_subtopic(project, "My own")
+    session = start_session(project)
+    urls = project.get_absolute_url(), reverse("projects:edit", args=[project.pk])
+
+    def offered():
+        syllabus, form, chat = (site.get(url).text for url in (*urls, session.get_absolute_url()))
+        rows = syllabus.count('name="title"'), syllabus.count('name="remove"')
+        return *rows, "readonly" not in form, "Delete the project" in form, "Delete the s" in chat
+
+    assert offered() == (1, 1, False, False, False)
+    withdraw(assignment)
+    assert offered() == (4, 4, True, True, True)

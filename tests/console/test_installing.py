@@ -36,3 +36,20 @@ def test_the_site_can_be_installed_and_stores_only_its_offline_page(open_browser
     for path in ("/i/code", "/private/"):
         with pytest.raises(Error, match="ERR_FAILED"):
             page.context.new_page().goto(path)
+
+
+def test_a_script_that_does_not_arrive_or_a_refused_copy_is_reported(page):
+    page.route("**/markdown/render*.js", lambda route: route.abort())
+    page.goto("/")
+    page.evaluate("""() => {
+      const main = document.querySelector("main");
+      main.insertAdjacentHTML("beforeend", `<markdown-text></markdown-text>
+        <input id="link" value="a"><button data-copy="link" data-done="Copied">Copy</button>`);
+      document.dispatchEvent(new Event("htmx:load"));
+      navigator.clipboard.writeText = () => Promise.reject(new Error("refused"));
+      document.execCommand = () => false;
+    }""")
+    page.get_by_text("Part of this page did not load").wait_for()
+    page.locator("[data-copy=link]").click()
+    page.get_by_text("did not allow copying").wait_for()
+    assert page.locator("[data-copy=link]").inner_text() == "Copy"

@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from django import template
+from django import forms, template
 from django.conf import settings
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
 
 from apps.accounts.mail.sending import can_mail
 from apps.accounts.models import User
@@ -14,6 +15,8 @@ from apps.classes.concerns.contacts import contacts_of
 from apps.classes.models import Alert, Assignment, Membership, Work
 from apps.classes.people.members import attended_by
 from apps.projects.models import Project
+from apps.sessions.access import is_personal
+from apps.sessions.models import Session
 
 register = template.Library()
 
@@ -27,10 +30,28 @@ def class_roles(context: template.RequestContext) -> access.Roles:
     return request.class_roles
 
 
-@register.simple_tag
-def assigned_work(user: User, project: Project) -> Work | None:
-    works = access.works_of(user).select_related("assignment__school_class", "note_by")
-    return works.filter(project=project).first()
+@register.simple_tag(takes_context=True)
+def assigned_work(context: template.RequestContext, project: Project | None) -> Work | None:
+    """The user's open work in this project, also read once for a request."""
+    if not project or not class_roles(context).is_pupil:
+        return None
+    request: Any = context.request
+    known = vars(request).setdefault("assigned_work", {})
+    if project.pk not in known:
+        works = access.works_of(request.user).select_related("assignment__school_class", "note_by")
+        known[project.pk] = works.filter(project=project).first()
+    return known[project.pk]
+
+
+@register.simple_tag(takes_context=True)
+def assigned_subtopic_ids(context: template.RequestContext, project: Project) -> set[int]:
+    work = assigned_work(context, project)
+    return set(work.subtopics.values()) if work else set()
+
+
+@register.simple_tag(takes_context=True)
+def is_assigned_lesson(context: template.RequestContext, session: Session) -> bool:
+    return bool(assigned_work(context, session.project)) and not is_personal(session)
 
 
 @register.simple_tag
@@ -71,6 +92,14 @@ def new_concerns(user: User) -> int:
 @register.simple_tag
 def site_address() -> str:
     return settings.BASE_URL
+
+
+@register.filter
+def with_teachers_note(form: forms.BaseForm) -> forms.BaseForm:
+    """Read-only and not disabled, so that it is sent back with the form."""
+    form.fields["tutor_note"].widget.attrs["readonly"] = True
+    form["tutor_note"].help_text = _("In assigned work, the note to the tutor is the teacher's.")
+    return form
 
 
 @register.filter
