@@ -86,14 +86,16 @@ class Office:
     @cached_property
     def _word_styles(self) -> dict[str, str]:
         styles = _element("w:style").findall(self._part("word/styles.xml"))
-        return {_attribute(style, "w:styleId"): _word_position(style) or "" for style in styles}
+        return {_attribute(style, "w:styleId"): style for style in styles}
 
     def _word(self, xml: str) -> str:
         def marked(run: re.Match[str]) -> str:
-            mark = _word_position(run[0])
-            if mark is None and (style := re.search(r'<w:rStyle w:val="([^"]*)"', run[0])):
-                mark = self._word_styles.get(style[1])
-            return _mark_texts(_word_symbols_as_text(run[0]), "w:t", mark or "")
+            named = re.search(r'<w:rStyle w:val="([^"]*)"', run[0])
+            formats = run[0] + (self._word_styles.get(named[1], "") if named else "")
+            if _is_hidden_in_word(formats):  # the run stays, since it may open or close a field
+                return _element("w:t").sub("", run[0])
+            mark = _word_position(formats)
+            return _mark_texts(_word_symbols_as_text(run[0]), "w:t", mark)
 
         return _element("w:r").sub(marked, xml)
 
@@ -117,7 +119,15 @@ class Office:
             _attribute(style, "style:name"): _position(_attribute(style, "style:text-position"))
             for style in styles
         }
+        hidden = {_attribute(s, "style:name") for s in styles if 'text:display="none"' in s}
         open_marks: list[str] = []
+
+        def if_shown(span: re.Match[str]) -> str:
+            return (
+                ""
+                if _attribute(span[0].partition(">")[0], "text:style-name") in hidden
+                else span[0]
+            )
 
         def marked(tag: re.Match[str]) -> str:
             if tag[1]:
@@ -126,6 +136,7 @@ class Office:
             open_marks.append(mark or "")
             return tag[0] + (mark or "")
 
+        xml = _element("text:span").sub(if_shown, xml)
         xml = re.sub(r"<(/?)text:span(?:\s[^>]*)?(?<!/)>", marked, xml)
         xml = _element("text:page-number").sub("", xml)
         xml = _element("draw:frame").sub(self._with_chart_data, xml)
@@ -145,9 +156,15 @@ def _attribute(xml: str, name: str) -> str:
     return found[1] if found else ""
 
 
-def _word_position(xml: str) -> str | None:
+def _word_position(xml: str) -> str:
     found = re.search(r"""<w:vertAlign\s+w:val=["'](\w+)""", xml)
-    return {"superscript": RAISED, "subscript": LOWERED}.get(found[1], "") if found else None
+    return {"superscript": RAISED, "subscript": LOWERED}.get(found[1], "") if found else ""
+
+
+def _is_hidden_in_word(xml: str) -> bool:
+    """Worksheets keep their solutions in hidden text, and pupils can read a material."""
+    found = re.search(r"<w:vanish\b[^>]*>", _element("w:rPrChange").sub("", xml))
+    return found is not None and _attribute(found[0], "w:val") not in ("0", "false", "off")
 
 
 def _position(offset: str) -> str:
