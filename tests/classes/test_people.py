@@ -34,6 +34,10 @@ def names_in(content):
         "Apellidos\tNombre\tCorreo\nLópez\tAna\ta@example.org\nKurz\tBen\t",
         'Student,Year\n"López, Ana",3\n"Kurz, Ben",3',
         "Name\nLópez, Ana\nKurz, Ben",
+        "López, Ana\nKurz, Ben",
+        "Name\n----\nAna López\nBen Kurz\n```",
+        "1, Ana, López\n2, Ben, Kurz",
+        "Ana López, ana@example.org\nBen Kurz",
         "1,Ana,López,ana@example.org\n2,Ben,Kurz,ben@example.org",
     ],
 )

@@ -138,6 +138,12 @@ def test_the_contact_is_found_among_what_else_was_typed(text):
     assert (ana["phone"], ana["email"]) == ("+525512345678", "ana@example.com")
 
 
+def test_a_row_of_totals_that_also_sums_the_phones_is_no_guest():
+    text = "Nombre,Pases,Teléfono\nAna,2,5512345678\nBen,3,5512345679\nTotal,5,11024691357"
+    found = read_guest_list(io.BytesIO(text.encode()))
+    assert [household["name"] for household in found.households] == ["Ana", "Ben"]
+
+
 def test_only_sheets_of_guests_are_read_to_their_end_and_they_share_the_limit(monkeypatch):
     monkeypatch.setattr("apps.invitations.guests.sheets.MAX_ROWS", 300)
     guests = [("Nombre", "Pases"), *((f"Familia {number}", 2) for number in range(250))]

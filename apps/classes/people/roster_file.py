@@ -80,7 +80,7 @@ def _columns(row: list[str]) -> dict[str, int]:
 def _under_header(table: Table, start: int, columns: dict[str, int]) -> Iterator[Entry]:
     header = table.rows[start - 1]
     for line, row in enumerate(table.rows[start:], start + 1):
-        if not row or row == header:
+        if not any(map(str.isalnum, "".join(row))) or row == header:
             continue
         if len(header) == 1:  # an unquoted "López, Ana" was split at its comma
             row = [", ".join(filter(None, row))]
@@ -102,7 +102,8 @@ def _without_header(table: Table) -> Iterator[Entry]:
             )
             raise AppError("no_name_column", detail % {"line": line})
         if row:
-            yield Entry(line, _tidy(" ".join(words or row)))
+            is_surname_first = table.is_typed and len(row) == 2
+            yield Entry(line, _tidy((", " if is_surname_first else " ").join(words or row)))
 
 
 def _tidy(name: str) -> str:

@@ -99,11 +99,13 @@ class RowReader:
 
     def _is_a_guest(self, row: ListRow, cells: "_Cells") -> bool:
         """As opposed to a row of totals or a caption. The preview lists those, to put back."""
-        if any(map(may_be_phone, cells.of(Role.PHONE))) or "@" in "".join(cells.of(Role.EMAIL)):
-            return True
         name = row.original["name"]
         labels = [name, cells.texts[0]] if name else cells.texts
         adds_up = self._total and sum(filter(None, cells.counts())) in (self._total, self._subtotal)
+        is_sum = adds_up and any(map(is_totals, labels))  # of every column, the phones too
+        has_phone = not is_sum and any(map(may_be_phone, cells.of(Role.PHONE)))
+        if has_phone or "@" in "".join(cells.of(Role.EMAIL)):
+            return True
         may_be = self._total and any(map(may_be_totals, labels))
         if any(map(is_totals, labels)) or (adds_up and (may_be or not name)):
             self._subtotal = 0

@@ -29,10 +29,15 @@ class Table:
     """Rows of text, read from their source only as far as somebody asks for them."""
 
     def __init__(
-        self, source: Iterable[list[str]], sheet: str = "", has_open_quote: bool = False
+        self,
+        source: Iterable[list[str]],
+        sheet: str = "",
+        has_open_quote: bool = False,
+        is_typed: bool = False,
     ) -> None:
         self.sheet = sheet
         self.has_open_quote = has_open_quote  # its last row has swallowed all that came after it
+        self.is_typed = is_typed  # split at commas that each have a space after them, as in prose
         self._source = iter(source)
         self._read: list[list[str]] = []
         self._filled: list[int] = []  # the numbers of the rows read that are not empty
@@ -66,7 +71,8 @@ def _separated(content: bytes) -> Iterator[Table]:
             *rows, last = _rows(csv.reader(lines, delimiter=separator, skipinitialspace=True))
         except csv.Error:
             raise _unreadable() from None
-        yield Table(rows, has_open_quote=last != [_END])
+        is_typed = separator == "," and text.count(",") == text.count(", ")
+        yield Table(rows, has_open_quote=last != [_END], is_typed=is_typed)
 
 
 def _sheets(content: bytes) -> Iterator[Table]:
