@@ -79,14 +79,23 @@ def draft(run: Run) -> dict[str, Any]:
 
     def stored() -> list[str]:
         project = _project_of(run, locked=True)
-        if _titles(project) == replaces:
-            replace_syllabus(project, titles)
-        else:  # the learner agreed to lose the list as it was, not what they have written since
+        # The learner agreed to lose the list as it was, not what they have written since.
+        if not (_titles(project) == replaces and _replaced(project, titles)):
             extend_syllabus(project, titles)
         return _titles(project)
 
     titles = run.checkpoint("draft", drafted)
     return {"project_id": run.payload["project_id"], "subtopics": run.store("stored", stored)}
+
+
+def _replaced(project: Project, titles: list[str]) -> bool:
+    """False for a syllabus that must stay, as a teacher's does."""
+    try:
+        with transaction.atomic():
+            replace_syllabus(project, titles)
+    except Conflict:
+        return False
+    return True
 
 
 @transaction.atomic

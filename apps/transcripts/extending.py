@@ -14,7 +14,7 @@ _GROWN = ("title", "message_count", "digest", "words")
 def extend_kept(chosen: QuerySet[Conversation]) -> list[int]:
     """Returns the candidates whose messages went to a kept chat."""
     waiting = list(chosen.exclude(continues=None).order_by("pk").values_list("pk", "continues"))
-    extended = []
+    extended: list[int] = []
     while waiting:
         group: dict[int, int] = {}
         later = []  # two versions of one chat take turns

@@ -238,9 +238,22 @@ def test_a_pupil_is_offered_no_control_that_assigned_work_refuses(assignment, pu
 
     def offered():
         syllabus, form, chat = (site.get(url).text for url in (*urls, session.get_absolute_url()))
-        rows = syllabus.count('name="title"'), syllabus.count('name="remove"')
+        rows = (
+            syllabus.count('name="title"'),
+            syllabus.count('name="remove"'),
+            "Draft from" in syllabus,
+        )
         return *rows, "readonly" not in form, "Delete the project" in form, "Delete the s" in chat
 
-    assert offered() == (1, 1, False, False, False)
+    assert offered() == (1, 1, False, False, False, False)
     withdraw(assignment)
-    assert offered() == (4, 4, True, True, True)
+    assert offered() == (4, 4, True, True, True, True)
+
+
+def test_a_pupils_draft_goes_after_the_teachers_syllabus(pupils, copy_of, provider, run_jobs):
+    project = copy_of(pupils[0])
+    provider.answers({"subtopics": ["Decimals"]}, about="subtopics")
+    body = {"source": "goal", "replace": True}
+    api_as(pupils[0]).post(f"/api/projects/{project.pk}/syllabus/draft", body)
+    run_jobs()
+    assert titles(project) == [*TITLES, "Decimals"]
