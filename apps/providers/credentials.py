@@ -1,6 +1,7 @@
 """Where a provider's key, model and address come from, for one user."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
@@ -90,7 +91,7 @@ def _level(row: Connection) -> Source:
 def in_force(about: Provider, stored: Stored) -> InForce:
     if about.name == "local":
         return _local(about)
-    key, address = from_operator(about.name, "api_key"), from_operator(about.name, "base_url")
+    key, address, model = _from_operator(about.name, "api_key", "base_url", "model")
     if not address:
         site = stored.get((Source.SITE, about.name))
         # The operator's key goes only where the operator said, never where a page says.
@@ -100,7 +101,7 @@ def in_force(about: Provider, stored: Stored) -> InForce:
             address = Setting(about.base_url)
     address = Setting(address.value.rstrip("/"), address.source)
     key = key or _stored_key(about, stored, address.value)
-    return InForce(about, key, _model(about, stored, key.source), address)
+    return InForce(about, key, _model(about, stored, key.source, model), address)
 
 
 def usable_key(row: Connection | None, address: str) -> str:
@@ -119,9 +120,9 @@ def _stored_key(about: Provider, stored: Stored, address: str) -> Setting:
     return Setting()
 
 
-def _model(about: Provider, stored: Stored, key: Source) -> Setting:
+def _model(about: Provider, stored: Stored, key: Source, operators: Setting | None) -> Setting:
     own = pays_for(about, key, Source.USER)
-    candidates = [from_operator(about.name, "model")]
+    candidates = [operators]
     for level in (Source.USER, Source.ORGANIZATION, Source.SITE):
         row = stored.get((level, about.name))
         if row and (level == Source.SITE or row.listing_id or own or pays_for(about, key, level)):
@@ -141,15 +142,28 @@ def _local(about: Provider) -> InForce:
 
 
 def from_operator(provider: str, name: str) -> Setting | None:
-    if value := os.environ.get(f"PELDANO_{provider}_{name}".upper().replace("-", "_"), "").strip():
-        return Setting(value, Source.ENVIRONMENT)
+    return next(_from_operator(provider, name))
+
+
+def _from_operator(provider: str, *names: str) -> Iterator[Setting | None]:
+    """Several at once, with one look at the file."""
+    secrets = None
+    for name in names:
+        variable = f"PELDANO_{provider}_{name}".upper().replace("-", "_")
+        if value := os.environ.get(variable, "").strip():
+            yield Setting(value, Source.ENVIRONMENT)
+            continue
+        secrets = _current_secrets() if secrets is None else secrets
+        found = secrets.get(f"ai.{provider}.{name}")
+        yield Setting(found, Source.FILE) if found else None
+
+
+def _current_secrets() -> dict[str, str]:
     try:
         status = settings.SECRETS_FILE.stat()
     except OSError:
-        return None
-    secrets = _secrets(settings.SECRETS_FILE, status.st_mtime_ns, status.st_size)
-    found = secrets.get(f"ai.{provider}.{name}")
-    return Setting(found, Source.FILE) if found else None
+        return {}
+    return _secrets(settings.SECRETS_FILE, status.st_mtime_ns, status.st_size)
 
 
 @lru_cache(maxsize=1)

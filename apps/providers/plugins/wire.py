@@ -115,11 +115,13 @@ class Wire:
     async def stream(self, route: Route, path: str, body: dict[str, Any], reader: Reader) -> Pieces:
         import aiohttp
         import httpx2
-        from pydantic_core import from_json
+        from pydantic_core import from_json, to_json
 
         client = self.signed(route.api_key, route.base_url)
         with self.failures(route.provider):
-            response = await client.post(path, body=body, cast_to=httpx2.Response, stream=True)
+            response = await client.post(
+                path, content=to_json(body), cast_to=httpx2.Response, stream=True
+            )
         content, wake = response.extensions["content"], asyncio.Event()
         content.on_eof(wake.set)
         said: list[str] = []
