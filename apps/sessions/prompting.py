@@ -58,6 +58,7 @@ FOR_EVALUATOR = (
     "materials",
     "known_mistakes",
     "earlier_concern",
+    "conversation_mode_exists",
 )
 _WITHOUT_CELL = {f"move_{Move.CARE}", f"move_{Move.CLOSE}", FINISH}
 _SPEAKERS = {"user": "learner", "assistant": "tutor"}

@@ -37,7 +37,8 @@ def recap_of(session: Session) -> Recap:
 
 def _mistakes(session: Session) -> list[dict[str, Any]]:
     by_turn = session.turns.order_by("pk").values_list("mistakes", flat=True)
-    mistakes = [mistake for of_turn in by_turn for mistake in of_turn]
+    made = (mistake for of_turn in by_turn for mistake in of_turn)
+    mistakes = list({m["card_id"] or (m["what"], m["question"]): m for m in made}.values())
     due: dict[int, date | None] = {}
     if card_ids := [mistake["card_id"] for mistake in mistakes if mistake["card_id"]]:
         for _receiver, found in cards_asked.send(Session, card_ids=card_ids):

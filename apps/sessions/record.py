@@ -15,7 +15,7 @@ from apps.sessions.decision import Mode, is_unaided
 from apps.sessions.models import Session, Turn
 from apps.sessions.plan import Plan
 from apps.sessions.signals import mistake_made
-from apps.sessions.verdict import Concern, Mistake, Outcome, Verdict, comparable, quote_in
+from apps.sessions.verdict import Concern, Mistake, Outcome, Verdict, Wish, comparable, quote_in
 
 MAX_QUESTION_LENGTH = 2000
 MAX_MISTAKES_PER_TASK = 12
@@ -31,7 +31,8 @@ def record_answer(plan: Plan, session: Session) -> None:
     is_sure = plan.check.trusted and verdict.confidence >= settings.CONFIDENCE_THRESHOLD
     if subtopic is None:
         return
-    is_talk = session.mode == Mode.TALK and plan.check.trusted
+    only_asks = verdict.wish != Wish.NONE and not verdict.mistakes
+    is_talk = session.mode == Mode.TALK and plan.check.trusted and not only_asks
     if is_talk or verdict.outcome != Outcome.NONE:
         _record_attempt(plan, session, subtopic, is_sure)
         if is_sure and verdict.concern == Concern.NONE:  # a card would quote the message

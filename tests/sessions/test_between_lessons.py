@@ -10,7 +10,7 @@ from apps.projects import attempts
 from apps.projects.models import Attempt, Project
 from apps.projects.syllabus import replace_syllabus
 from apps.sessions.lifecycle import start_session
-from tests.fixtures.learning import note_in, request_only, verdict
+from tests.fixtures.learning import mistake, note_in, request_only, verdict
 from tests.fixtures.people import site_as
 
 
@@ -60,3 +60,20 @@ def test_the_next_lesson_is_on_what_a_later_placement_check_missed(learner, prov
     place = {"origin": Attempt.Origin.PLACEMENT, "origin_id": 1, "answer_id": 1, "task": "q:1"}
     attempts.record(Attempt(subtopic=missed, outcome="wrong", aided=False, **place))
     assert start_session(project).subtopic == missed
+
+
+def test_in_a_conversation_a_request_is_no_attempt_and_the_recap_has_a_card_once(
+    learner, provider, project
+):
+    learner.start(project.pk, mode="talk")
+    provider.answers(request_only("switch", wanted="Travel"))
+    learner.send("Can we talk about travel?")
+    assert not Attempt.objects.exists()
+
+    provider.answers(
+        request_only(mistakes=[mistake("Verb last", "Ask a name", "Wie heißt du?")]), times=2
+    )
+    for _ in range(2):
+        learner.send("Wie du heißt?")
+    assert Attempt.objects.count() == 2
+    assert len(learner.http.get(learner.url("recap")).json()["mistakes"]) == 1
