@@ -85,6 +85,10 @@ def works_taught_by(user: User) -> QuerySet[Work]:
     return open_works().filter(assignment__school_class__in=_class_ids(user, Role.TEACHER))
 
 
+def is_assigned(project_id: int) -> bool:
+    return open_works().filter(project=project_id).exists()
+
+
 def sessions_taught_by(user: User) -> Q:
     return Q(project__in=works_taught_by(user).values("project")) & ~PERSONAL_SESSION
 

@@ -10,6 +10,12 @@ from apps.sessions.models import PERSONAL_SESSION, Message, Session, Turn
 
 # A higher app adds a function here that gives a filter for the further sessions a user may read.
 READERS: list[Callable[[User], Q]] = []
+# And here, one that tells whether somebody else may read a project's lessons.
+SHARING_CHECKS: list[Callable[[int], bool]] = []
+
+
+def is_shared(session: Session) -> bool:
+    return any(check(session.project_id) for check in SHARING_CHECKS)
 
 
 def readable_by(user: User) -> QuerySet[Session]:

@@ -15,6 +15,7 @@ from apps.materials.search import searchable
 from apps.projects.models import ChatBriefing, Exercise, Subtopic
 from apps.projects.notes import latest_notes
 from apps.providers import types
+from apps.sessions.access import is_shared
 from apps.sessions.decision import Mode
 from apps.sessions.homework.exercises import sheet_of
 from apps.sessions.models import Message, Session
@@ -127,7 +128,8 @@ def _about_learner(session: Session) -> dict[str, Any]:
         "known_mistakes": list(dict.fromkeys([*weaknesses, *latest_notes(project.pk)])),
         "mistake_to_teach": session.focus,
         "conversation_mode_exists": session.offers_talk,
-        "earlier_concern": session.follows_concern,
+        # Not where a teacher reads along: the tutor's question would give it away.
+        "earlier_concern": session.follows_concern and not is_shared(session),
     }
 
 

@@ -64,3 +64,10 @@ def test_a_contact_must_be_a_member(teachers, stranger):
     changes = {"safeguarding_contacts": ["otto"], "member_turns": 5}
     assert teachers.patch("/api/organization", changes).json()["code"] == "unknown_user"
     assert teachers.get("/api/organization").json()["member_turns"] is None
+
+
+def test_an_assigned_lesson_gives_no_earlier_concern_away(confide, copy_of, pupils, provider):
+    ana = confide(Project.objects.create(owner=pupils[0], topic="Poems"))
+    ana.start(copy_of(pupils[0]).pk)
+    ana.events("open")
+    assert '"earlier_concern"' not in provider.requests[-1].text
