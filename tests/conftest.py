@@ -3,7 +3,8 @@ from itertools import groupby
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck
+from hypothesis import settings as profiles
 
 from tests.support.database import empty_afterwards
 
@@ -16,7 +17,7 @@ pytest.register_assert_rewrite("tests.fixtures")
 
 gc.set_threshold(20_000)  # as in the `peldano` command
 
-settings.register_profile(
+profiles.register_profile(
     "seeded",
     derandomize=True,
     database=None,
@@ -24,7 +25,7 @@ settings.register_profile(
     max_examples=100,
     suppress_health_check=[HealthCheck.too_slow],
 )
-settings.load_profile("seeded")
+profiles.load_profile("seeded")
 
 
 def pytest_itemcollected(item):
@@ -46,7 +47,11 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture
-def db(django_db_setup, django_db_blocker):
-    """A database that really commits, since the product works in several threads."""
+def db(django_db_setup, django_db_blocker, settings, tmp_path_factory):
+    """A database that really commits, since the product works in several threads.
+
+    Its files are the test's own too, so that none is left over for the next test to find.
+    """
+    settings.MEDIA_ROOT = tmp_path_factory.mktemp("files")
     with django_db_blocker.unblock(), empty_afterwards():
         yield
