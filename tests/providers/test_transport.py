@@ -70,8 +70,8 @@ def test_a_packed_answer_is_unpacked_once():
 
 def test_the_end_of_a_stream_does_not_wait_for_the_next_batch(learner, provider, monkeypatch):
     monkeypatch.setattr(stream_batching, "BUSY", 1)
-    monkeypatch.setattr(stream_batching, "_wake_all", lambda: None)  # no batch ever comes
-    monkeypatch.setattr(stream_batching, "_waiting", [])
+    monkeypatch.setattr(stream_batching, "_wake_all", lambda waiting: None)  # no batch ever comes
+    monkeypatch.setattr(stream_batching, "_waiting", {True: [], False: []})
     provider.answers(verdict(), pace=0.002).replies("One, two and three.", pace=0.002)
     assert learner.send("5/6")["assistant_message"]["content"] == "One, two and three."
 

@@ -110,4 +110,4 @@ class Anthropic(Vendor):
             messages[-2]["content"][-1] |= CACHED
         if system.strip():
             body["system"] = [{"type": "text", "text": system, **CACHED}]
-        return self.client.stream(request.route, "/v1/messages", body, MessagesReader())
+        return self.client.stream(request, "/v1/messages", body, MessagesReader())

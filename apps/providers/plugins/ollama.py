@@ -107,8 +107,8 @@ class CompatibleOrOllama(Compatible):
     async def _chat(self, request: Request, body: dict[str, Any]) -> Pieces:
         """Waiting in Ollama's queue is no stall for as long as it answers our other calls."""
         address, asked = request.route.base_url, time.monotonic()
-        route = replace(request.route, base_url=api_root(address))
-        pieces: Pieces = self.client.stream(route, "/api/chat", body, OllamaReader(request))
+        at_root = replace(request, route=replace(request.route, base_url=api_root(address)))
+        pieces: Pieces = self.client.stream(at_root, "/api/chat", body, OllamaReader(request))
         first = asyncio.ensure_future(anext(pieces, None))
         try:
             async for sign in signs_of_life(first):

@@ -156,7 +156,7 @@ class ChatCompletions(Vendor):
             "messages": opening + [_message(m) for m in alternating(request.messages)],
         }
         reader = ChatReader(None if request.route.base_url == self.about.base_url else request)
-        return self.client.stream(request.route, "/chat/completions", body, reader)
+        return self.client.stream(request, "/chat/completions", body, reader)
 
 
 class Compatible(ChatCompletions):

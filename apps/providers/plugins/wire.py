@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING, Any
 from apps.providers import stream_batching
 from apps.providers.errors import Failure, ProviderError, seconds_to_wait
 from apps.providers.plugins.base import Pieces, close_at_exit
-from apps.providers.types import Finish, Result, Route, Usage
+from apps.providers.types import Finish, Request, Result, Usage
 
 if TYPE_CHECKING:
     from aiohttp import StreamReader
@@ -112,11 +112,14 @@ class Wire:
         except self._sdk.APIConnectionError:
             raise ProviderError(Failure.UNREACHABLE, provider) from None
 
-    async def stream(self, route: Route, path: str, body: dict[str, Any], reader: Reader) -> Pieces:
+    async def stream(
+        self, request: Request, path: str, body: dict[str, Any], reader: Reader
+    ) -> Pieces:
         import aiohttp
         import httpx2
         from pydantic_core import from_json, to_json
 
+        route = request.route
         client = self.signed(route.api_key, route.base_url)
         with self.failures(route.provider):
             response = await client.post(
@@ -146,7 +149,7 @@ class Wire:
                     await _drain(content)
                     break
                 if any(news) and not (reader.finish or content.is_eof()):
-                    await stream_batching.wait_if_busy(wake)
+                    await stream_batching.wait_if_busy(wake, is_watched=not request.schema)
         except ErrorEvent as event:
             yield "".join(said[told:])  # what came before the error was said, and is billed
             raise ProviderError.from_response(route.provider, event.status, event.words) from None
