@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 
 from apps.accounts.models import Invite, Organization, User
 from apps.accounts.signals import joined, left_organization
-from apps.classes.access import assigned_exercise_ids, open_works
+from apps.classes.access import assigned_exercise_ids, is_assigned, open_works
 from apps.classes.assignments import lifecycle
 from apps.classes.concerns.alerts import raise_concern
 from apps.classes.models import SafeguardingContact, SchoolClass, Work
@@ -88,7 +88,7 @@ def keep_assigned_work(
     if isinstance(instance, Session) and is_personal(instance):
         return
     project_id = instance.pk if isinstance(instance, Project) else instance.project_id
-    if open_works().filter(project=project_id).exists():
+    if is_assigned(project_id):
         detail = _(
             "This is assigned work. You can delete it once your teacher withdraws it, "
             "or you leave the class."

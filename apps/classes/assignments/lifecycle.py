@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import User
-from apps.classes.access import open_works, works_of
+from apps.classes.access import is_assigned, open_works, works_of
 from apps.classes.assignments.copies import Content, content_of, update_copies
 from apps.classes.models import Assignment, Quote, Role, SchoolClass, Work
 from apps.core.errors import Conflict
@@ -42,7 +42,7 @@ def assignable_by(teacher: User) -> QuerySet[Project]:
 def assign(school_class: SchoolClass, source: Project, due_on: date | None = None) -> Assignment:
     """Give each pupil a project of their own. A withdrawn assignment of it is taken up again."""
     lock(school_class.pk)
-    if open_works().filter(project=source).exists():
+    if is_assigned(source.pk):
         raise Conflict("assigned_work", _("This project was assigned to you. Choose your own."))
     assignment, is_new = school_class.assignments.get_or_create(source=source)
     if not (is_new or assignment.withdrawn_at):
