@@ -4,7 +4,7 @@ A few threads do all of it, so any number of open streams needs only as many con
 """
 
 import asyncio
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from datetime import datetime
@@ -54,6 +54,11 @@ def execute(sql: str, params: Mapping[str, Any]) -> int:
 
 def fetch(sql: str, *params: Any) -> list[tuple[Any, ...]]:
     """For the reads on every turn: building one with the ORM costs more than running it."""
+    return returning(sql, params)
+
+
+def returning(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
+    """Run a statement, and return its rows."""
     with connection.cursor() as cursor:
         cursor.execute(sql, params)
         return cursor.fetchall()

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from apps.core.database import execute, timestamp
+from apps.core.database import execute, returning, timestamp
 from apps.core.errors import AppError
 from apps.core.process import this_process
 from apps.generations.actions import Action
@@ -165,7 +165,7 @@ def _row(action: Action, purpose: str, provider: str, model: str, metered: bool)
 def _insert(row: Generation) -> Generation:
     values = {name: value for name, value in vars(row).items() if f"%({name})s" in _OPEN}
     values["created_at"] = timestamp(row.created_at)
-    [(row.pk,)] = counters.rows(_OPEN, values)
+    [(row.pk,)] = returning(_OPEN, values)
     return row
 
 

@@ -3,16 +3,15 @@
 A transaction takes them in one order (month, day, member, money), so that two cannot deadlock.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, date
 from decimal import ROUND_CEILING, Decimal
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db import connection
 from django.utils import timezone
 
-from apps.core.database import execute
+from apps.core.database import execute, fetch, returning
 
 MONEY = "money"
 _BILLION = 10**9
@@ -92,14 +91,8 @@ def take_one_of_each(limits: Mapping[Key, int | None]) -> list[Key]:
     )
     values = [each for key in limits for each in (str(key), key.organization_id, key.meter)]
     bounds = [each for key, limit in limits.items() for each in (str(key), limit or _NO_LIMIT)]
-    taken = {key for (key,) in rows(sql, values + bounds)}
+    taken = {key for (key,) in returning(sql, values + bounds)}
     return [key for key in limits if str(key) not in taken]
-
-
-def rows(sql: str, params: Sequence[Any] | Mapping[str, Any]) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(sql, params)
-        return cursor.fetchall()
 
 
 def adjust(key: Key, used: int = 0, held: int = 0) -> None:
@@ -109,5 +102,5 @@ def adjust(key: Key, used: int = 0, held: int = 0) -> None:
 def read(*keys: Key) -> list[Count]:
     marks = ", ".join(["%s"] * len(keys))
     sql = f"SELECT key, used, held FROM quotas_counter WHERE key IN ({marks})"
-    found = {key: Count(used, held) for key, used, held in rows(sql, [str(key) for key in keys])}
+    found = {key: Count(used, held) for key, used, held in fetch(sql, *map(str, keys))}
     return [found.get(str(key), Count()) for key in keys]

@@ -8,8 +8,8 @@ from django.conf import settings
 from django.utils.translation import gettext as _
 
 from apps.accounts.models import Organization, User
+from apps.core.database import fetch
 from apps.core.errors import AppError, Forbidden
-from apps.quotas.counters import rows
 from apps.quotas.models import Meter, Plan, Quota
 
 # Every turn runs this, and the ORM takes longer to build it than the database to run it.
@@ -41,8 +41,8 @@ def limits_for(user: User, meter: str) -> Limits:
         raise Forbidden(
             "no_organization", _("Your account is in no organization. Ask the staff to add it.")
         )
-    for daily, monthly, staffs_cap, owners_cap, budget in rows(
-        _IN_FORCE.format(meter=Meter(meter)), [user.organization_id]
+    for daily, monthly, staffs_cap, owners_cap, budget in fetch(
+        _IN_FORCE.format(meter=Meter(meter)), user.organization_id
     ):
         caps = [cap for cap in (staffs_cap, owners_cap) if cap is not None]
         return Limits(daily, monthly, min(caps, default=None), Decimal(str(budget)))

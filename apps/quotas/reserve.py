@@ -6,6 +6,7 @@ from datetime import date
 from django.db import transaction
 
 from apps.accounts.models import User
+from apps.core.database import returning
 from apps.quotas import counters, refusals
 from apps.quotas.limits import Limits
 from apps.quotas.models import Reservation
@@ -45,7 +46,7 @@ def refund(reservation_id: int, against_cap: Callable[[], bool] = lambda: False)
     If `against_cap()`, the organization gets its unit back and the member does not.
     """
     with transaction.atomic(savepoint=False):
-        for organization_id, meter, day, user_id in counters.rows(_REFUND, [reservation_id]):
+        for organization_id, meter, day, user_id in returning(_REFUND, [reservation_id]):
             if day and organization_id:
                 member_id = None if against_cap() else user_id
                 day = date.fromisoformat(str(day))
