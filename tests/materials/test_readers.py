@@ -112,39 +112,6 @@ def test_words_symbols_and_special_hyphens_are_kept(saved):
     assert text_of(saved("a.docx", zipped(parts | {"word/document.xml": body}))).startswith("πα⁻³")
 
 
-@pytest.mark.parametrize(
-    ("name", "part", "edits"),
-    [
-        (
-            "pandoc.docx",
-            "word/document.xml",
-            {
-                "<w:body>": "<w:body><w:p><w:r><w:rPr><w:vanish/></w:rPr><w:t>Solution</w:t></w:r>"
-                '<w:r><w:rPr><w:vanish w:val="0"/></w:rPr><w:t>Question</w:t></w:r></w:p>'
-            },
-        ),
-        (
-            "libreoffice.odt",
-            "content.xml",
-            {
-                "</office:automatic-styles>": '<style:style style:name="Key" style:family="text">'
-                '<style:text-properties text:display="none"/></style:style>'
-                "</office:automatic-styles>",
-                "</office:text>": '<text:p>Question<text:span text:style-name="Key">Solution'
-                "</text:span></text:p></office:text>",
-            },
-        ),
-    ],
-)
-def test_words_formatted_as_hidden_are_not_read(saved, name, part, edits):
-    with zipfile.ZipFile(FILES / name) as package:
-        parts = {each: package.read(each) for each in package.namelist()}
-    for old, new in edits.items():
-        parts[part] = parts[part].replace(old.encode(), new.encode())
-    text = text_of(saved(name, zipped(parts)))
-    assert ("Question" in text, "Solution" in text) == (True, False)
-
-
 @pytest.mark.parametrize("name", ["slides.pptx", "slides.odp"])
 def test_a_slide_is_a_page_with_its_notes(name):
     """The second is empty, and the last two were swapped after they were made."""

@@ -12,6 +12,8 @@ from html import escape, unescape
 
 import anydoc
 
+from apps.materials.readers.elements import attribute, element, word_setting
+from apps.materials.readers.hidden import shown_in_open_document, shown_in_word
 from apps.materials.readers.marks import LOWERED, RAISED, SCRIPT_END, SLIDE, TEX, TEX_END
 from apps.materials.readers.symbol_font import CODES, PRIVATE_CODES
 
@@ -26,11 +28,6 @@ _OMML_DOCUMENT = (
     'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math">'
     "<w:body><w:p>{}</w:p></w:body></w:document>"
 )
-
-
-def _element(tag: str) -> re.Pattern[str]:
-    """An element with content, and no other of its kind inside."""
-    return re.compile(rf"<{tag}(?:\s[^>]*)?(?<!/)>(?:[^<]++|<(?!/?{tag}[\s>]))*+</{tag}>")
 
 
 def _mark_texts(run: str, tag: str, mark: str) -> str:
@@ -51,7 +48,7 @@ def _word_symbols_as_text(run: str) -> str:
 
     def as_text(symbol: re.Match[str]) -> str:
         code = re.search(r'w:char="(?:[Ff0]0)?([0-9A-Fa-f]{2})"', symbol[0])
-        is_known = code and _attribute(symbol[0], "w:font") == "Symbol"
+        is_known = code and attribute(symbol[0], "w:font") == "Symbol"
         letter = CODES.get(int(code[1], 16), "□") if code and is_known else "□"
         return f"<w:t>{escape(letter)}</w:t>"
 
@@ -85,19 +82,17 @@ class Office:
 
     @cached_property
     def _word_styles(self) -> dict[str, str]:
-        styles = _element("w:style").findall(self._part("word/styles.xml"))
-        return {_attribute(style, "w:styleId"): style for style in styles}
+        styles = element("w:style").findall(self._part("word/styles.xml"))
+        return {attribute(style, "w:styleId"): style for style in styles}
 
     def _word(self, xml: str) -> str:
         def marked(run: re.Match[str]) -> str:
             named = re.search(r'<w:rStyle w:val="([^"]*)"', run[0])
             formats = run[0] + (self._word_styles.get(named[1], "") if named else "")
-            if _is_hidden_in_word(formats):  # the run stays, since it may open or close a field
-                return _element("w:t").sub("", run[0])
             mark = _word_position(formats)
             return _mark_texts(_word_symbols_as_text(run[0]), "w:t", mark)
 
-        return _element("w:r").sub(marked, xml)
+        return element("w:r").sub(marked, shown_in_word(xml, self._word_styles))
 
     def _drawing(self, xml: str) -> str:
         def marked(run: re.Match[str]) -> str:
@@ -106,65 +101,46 @@ class Office:
                 text = _translated(text, "a:t", CODES | PRIVATE_CODES)
             elif '<a:sym typeface="Symbol"' in text:
                 text = _translated(text, "a:t", PRIVATE_CODES)
-            return _mark_texts(text, "a:t", _position(_attribute(text, "baseline")))
+            return _mark_texts(text, "a:t", _position(attribute(text, "baseline")))
 
         def with_equations(table: re.Match[str]) -> str:  # anydoc skips those in a cell
-            return _element("a14:m").sub(_equation_as_run, table[0])
+            return element("a14:m").sub(_equation_as_run, table[0])
 
-        return _element("a:r").sub(marked, _element("a:tbl").sub(with_equations, xml))
+        return element("a:r").sub(marked, element("a:tbl").sub(with_equations, xml))
 
     def _open_document(self, xml: str) -> str:
-        styles = _element("style:style").findall(self._part("styles.xml") + xml)
+        styles = element("style:style").findall(self._part("styles.xml") + xml)
         positions = {
-            _attribute(style, "style:name"): _position(_attribute(style, "style:text-position"))
+            attribute(style, "style:name"): _position(attribute(style, "style:text-position"))
             for style in styles
         }
-        hidden = {_attribute(s, "style:name") for s in styles if 'text:display="none"' in s}
         open_marks: list[str] = []
-
-        def if_shown(span: re.Match[str]) -> str:
-            return (
-                ""
-                if _attribute(span[0].partition(">")[0], "text:style-name") in hidden
-                else span[0]
-            )
 
         def marked(tag: re.Match[str]) -> str:
             if tag[1]:
                 return (SCRIPT_END if open_marks and open_marks.pop() else "") + tag[0]
-            mark = "" if any(open_marks) else positions.get(_attribute(tag[0], "text:style-name"))
+            mark = "" if any(open_marks) else positions.get(attribute(tag[0], "text:style-name"))
             open_marks.append(mark or "")
             return tag[0] + (mark or "")
 
-        xml = _element("text:span").sub(if_shown, xml)
+        xml = shown_in_open_document(xml, styles)
         xml = re.sub(r"<(/?)text:span(?:\s[^>]*)?(?<!/)>", marked, xml)
-        xml = _element("text:page-number").sub("", xml)
-        xml = _element("draw:frame").sub(self._with_chart_data, xml)
+        xml = element("text:page-number").sub("", xml)
+        xml = element("draw:frame").sub(self._with_chart_data, xml)
         return re.sub(r"(?=<draw:page[\s>])", _ODP_MARK, xml)
 
     def _with_chart_data(self, frame: re.Match[str]) -> str:
         if not (found := re.search(r'<draw:object [^>]*xlink:href="(?:\./)?([^"]+?)/?"', frame[0])):
             return frame[0]
         content = self._part(f"{found[1]}/content.xml")
-        if "<chart:chart" in content and (table := _element("table:table").search(content)):
+        if "<chart:chart" in content and (table := element("table:table").search(content)):
             return f"<draw:frame><draw:text-box>{table[0]}</draw:text-box></draw:frame>"
         return frame[0]
 
 
-def _attribute(xml: str, name: str) -> str:
-    found = re.search(rf"""\s{name}=["']([^"']*)""", xml)
-    return found[1] if found else ""
-
-
 def _word_position(xml: str) -> str:
-    found = re.search(r"""<w:vertAlign\s+w:val=["'](\w+)""", xml)
-    return {"superscript": RAISED, "subscript": LOWERED}.get(found[1], "") if found else ""
-
-
-def _is_hidden_in_word(xml: str) -> bool:
-    """Worksheets keep their solutions in hidden text, and pupils can read a material."""
-    found = re.search(r"<w:vanish\b[^>]*>", _element("w:rPrChange").sub("", xml))
-    return found is not None and _attribute(found[0], "w:val") not in ("0", "false", "off")
+    position = word_setting(xml, "w:vertAlign") or ""
+    return {"superscript": RAISED, "subscript": LOWERED}.get(position, "")
 
 
 def _position(offset: str) -> str:
