@@ -7,6 +7,7 @@ import { scan } from "./scan.js";
 // While Markdown is parsed, a number between two noncharacters stands for each formula or code span.
 const SLOT = /\uFDD0(\d+)\uFDD1/g;
 const LANGUAGE_SPAN = /\[\[([a-z]{2,3}(?:-[a-z\d]{2,8}){0,2}): ?([^\n]{1,2000}?)\]\](?!\])/iy;
+const BARS = /\\\|(?:(\\\|)|((?:(?!\\[|}])[^()]|\([^()]*\))+)\\\|)?/g;
 const CJK = /[\u1100-\u11ff\u2e80-\ua4cf\uac00-\ud7af\uf900-\ufaff\ufe30-\ufe4f\uff00-\uffef]/;
 
 const parser = markdownit({ html: false, breaks: true });
@@ -64,10 +65,17 @@ const unmask = (text, { pieces }) => text.replace(SLOT, (_, index) => pieces[ind
 function fill(escaped, { pieces }, inCell = false) {
   return escaped.replace(SLOT, (_, index) => {
     const { kind, info, ...piece } = pieces[index];
-    const content = inCell ? piece.content.replaceAll("\\|", "|") : piece.content;
+    const content = inCell ? withBarsUnescaped(piece.content, kind) : piece.content;
     if (kind === "fence") return listing(content, info);
     return kind === "code" ? `<code>${escapeHtml(content)}</code>` : formula(content, kind);
   });
+}
+
+// In a cell, Markdown escapes a bar as "\|", which in TeX is a double bar. A pair around a term is
+// a norm; one that stands alone in its brackets, as in P(A\|B), is an escaped bar.
+function withBarsUnescaped(content, kind) {
+  if (kind === "code") return content.replaceAll("\\|", "|");
+  return content.replace(BARS, (bars, doubled, term) => (doubled ? "\\|" : term ? bars : "|"));
 }
 
 const formula = (tex, kind) => `<span class="math ${kind}" data-tex="${escapeHtml(tex.trim())}"></span>`;

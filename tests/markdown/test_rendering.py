@@ -86,6 +86,19 @@ def test_what_tutors_write_is_drawn(canvas, replies):
     assert_accessible(canvas)
 
 
+def test_in_a_cell_a_pair_of_escaped_bars_is_a_norm(canvas):
+    cells = {
+        r"$\|u\|\|f(v)\|$": "‖u‖‖f(v)‖",
+        r"$\|\|v\|\|$": "‖v‖",
+        r"$P(A\|B)=P(B\|A)$": "P(A|B)=P(B|A)",
+        r"$\{x\|x>0\}\{y\|y>0\}$": "{x|x>0}{y|y>0}",
+        r"`a \|\| b`": "a || b",
+    }
+    table = "| x |\n|---|\n" + "".join(f"| {cell} |\n" for cell in cells)
+    drawn = [text.replace("\u2061", "") for text in texts_in(canvas, table, "td")]
+    assert drawn == list(cells.values())
+
+
 def test_a_learners_text_and_a_cards_are_not_markdown(canvas):
     typed = "    x = 2*3*4\n\n# __init__ **a**\n1492."
     assert (
