@@ -19,6 +19,7 @@ from apps.providers.errors import NoProvider
 from apps.providers.routes import routes_for
 from apps.sessions import cycles, forms, lifecycle
 from apps.sessions.decision import Mode
+from apps.sessions.homework.exercises import sheet_of
 from apps.sessions.models import Session
 
 
@@ -38,7 +39,7 @@ def home(request: UserRequest) -> HttpResponse:
         "projects": page,
         "tallies": _tallies(list(page)),
         "latest": _open(Session.objects.of(request.user)).first(),
-        "upcoming": _after_last_lesson(request),
+        **_after_last_session(request),
         "has_model": _has_model(request),
         "has_profile": bool(profile_of(request.user).answers),
     }
@@ -88,12 +89,15 @@ def _open(sessions: QuerySet[Session]) -> QuerySet[Session]:
     )
 
 
-def _after_last_lesson(request: UserRequest) -> Subtopic | None:
-    """Where to go on, if the last thing that the learner did was to end a lesson."""
+def _after_last_session(request: UserRequest) -> dict[str, Subtopic | Session]:
+    """Where to go on, if the last thing that the learner did was to end a session."""
     last = Session.objects.of(request.user).filter(imported=False).order_by("updated_at").last()
-    if last and last.ended_at and last.mode == Mode.LESSON:
-        return cycles.upcoming(last.project)
-    return None
+    if not (last and last.ended_at):
+        return {}
+    if last.mode == Mode.LESSON:
+        return {"upcoming": cycles.upcoming(last.project)}
+    has_exercises_left = last.exercise and not all(row.done for row in sheet_of(last.exercise))
+    return {"ended": last} if last.mode == Mode.TALK or has_exercises_left else {}
 
 
 def _project_on(request: UserRequest, topic: str) -> Project:
