@@ -84,6 +84,7 @@ async function show(response, reply) {
       keepingUp(() => {
         for (const old of transcript.querySelectorAll(":is(.verdict, .help-panel)[data-provisional]")) old.remove();
         if (event.line) reply.article.before(verdictLine(event.line));
+        byId("state").toggleAttribute("data-care", Boolean(event.help));
         if (event.help) reply.article.after(provisional(byId("help-panel").content.firstElementChild.cloneNode(true)));
         reply.status.textContent = lesson.thinking;
       });

@@ -161,3 +161,17 @@ def test_older_messages_load_on_scrolling(page, project):
         )
     expect(page.locator("[data-id]").first).to_contain_text("Line 0")
     expect(page.locator("[data-id]")).to_have_count(50)
+
+
+def test_under_a_reply_to_a_concern_no_button_leads_back_to_the_task(page, provider, project):
+    provider.answers({"subtopics": ["Halves"]}, about="subtopics")
+    provider.answers(request_only(concern="abuse")).answers(request_only())
+    page.goto(start_session(project).get_absolute_url())
+    page.locator("[data-id]").wait_for()
+    wishes = page.locator(".wishes button:visible")
+    answer(page, "They hit me at home")
+    page.locator(".from-tutor[data-id] + .help-panel").wait_for()
+    expect(wishes).to_have_count(0)
+    expect(page.get_by_role("link", name="Finish")).to_be_visible()
+    answer(page, "Can we go on?")
+    expect(wishes).to_have_count(3)
