@@ -18,6 +18,7 @@ from apps.invitations.models import Event
 from apps.projects.models import Attempt, Project
 from apps.sessions.decision import Move
 from apps.sessions.models import PERSONAL_SESSION, Session, Turn
+from apps.sessions.record import with_conversations_marked
 from apps.study.cards.models import PERSONAL_CARD
 from apps.study.models import Card
 
@@ -98,14 +99,16 @@ def sessions_in(work: Work) -> QuerySet[Session]:
 
 
 def attempts_in(works: QuerySet[Work]) -> QuerySet[Attempt]:
-    """Without those of personal lessons and cards, or that follow a concern in their lesson.
+    """Without those of personal lessons and cards, or from a lesson's first concern on.
 
     The question of an answer after a concern may be the tutor's reply to that concern.
     """
     projects = works.values("project")
     concerns = Turn.objects.filter(move=Move.CARE)
     closed = concerns.filter(session__project__in=projects).values("session")
-    earlier = concerns.filter(session=OuterRef("origin_id"), user_message__lt=OuterRef("answer_id"))
+    earlier = concerns.filter(
+        session=OuterRef("origin_id"), user_message__lte=OuterRef("answer_id")
+    )
     sessions = Session.objects.filter(PERSONAL_SESSION, project__in=projects)
     cards = Card.objects.filter(PERSONAL_CARD, project__in=projects)
     return (
@@ -118,7 +121,8 @@ def attempts_in(works: QuerySet[Work]) -> QuerySet[Attempt]:
 
 def answers_in(work: Work, subtopic: str = "") -> QuerySet[Attempt]:
     """`subtopic` is the id of one of the teacher's, as in the board's columns."""
-    answers = attempts_in(Work.objects.filter(pk=work.pk)).select_related("subtopic")
+    answers = with_conversations_marked(attempts_in(Work.objects.filter(pk=work.pk)))
+    answers = answers.select_related("subtopic")
     return answers.filter(subtopic=work.subtopics.get(subtopic, 0)) if subtopic else answers
 
 

@@ -166,6 +166,7 @@ class PupilAnswerSerializer(Serializer):
     subtopic = serializers.CharField(source="subtopic.title")
     origin = serializers.CharField()
     origin_id = serializers.IntegerField()
+    in_conversation = serializers.BooleanField()
     question = serializers.CharField()
     words = serializers.CharField()
     mistakes = serializers.ListField(child=serializers.CharField())

@@ -48,7 +48,8 @@ _class_api = [
 ]
 _assignment_api = [
     path("board", board_api.Board.as_view()),
-    path("marks.csv", board_api.Marks.as_view(), name="marks"),
+    path("marks.csv", board_api.Marks.as_view()),
+    path("marks.xlsx", board_api.MarksWorkbook.as_view(), name="marks"),
     path("misconceptions", board_api.Misconceptions.as_view()),
     path("pupils/<int:user_id>", board_api.PupilWork.as_view()),
     path("pupils/<int:user_id>/answers", board_api.Answers.as_view()),

@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 from django.conf import settings
 from django.db import transaction
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from apps.core.database import fetch
 from apps.materials.citations import without_marks
@@ -25,18 +26,31 @@ _FIGURE = re.compile(r"^```figure\n.*?^```\n*", re.MULTILINE | re.DOTALL)
 
 
 def record_answer(plan: Plan, session: Session) -> None:
-    """`session` is as it stood before the turn's move. A request is no attempt."""
+    """`session` is as it stood before the turn's move. A request is no attempt.
+
+    Nor is a message with a concern: others may open the record, and the task stays open.
+    """
     assert plan.check
     verdict, subtopic = plan.check.verdict, _credited(plan, session)
     is_sure = plan.check.trusted and verdict.confidence >= settings.CONFIDENCE_THRESHOLD
-    if subtopic is None:
+    if subtopic is None or verdict.concern != Concern.NONE:
         return
     only_asks = verdict.wish != Wish.NONE and not verdict.mistakes
     is_talk = session.mode == Mode.TALK and plan.check.trusted and not only_asks
     if is_talk or verdict.outcome != Outcome.NONE:
         _record_attempt(plan, session, subtopic, is_sure)
-        if is_sure and verdict.concern == Concern.NONE:  # a card would quote the message
+        if is_sure:
             _note_mistakes(plan, session, subtopic)
+
+
+def with_conversations_marked(rows: QuerySet[Attempt]) -> QuerySet[Attempt]:
+    """Adds `in_conversation`: a session of any mode is of the origin "lesson"."""
+    talk = Session.objects.filter(pk=OuterRef("origin_id"), mode=Mode.TALK)
+    return rows.annotate(in_conversation=Q(origin=Attempt.Origin.LESSON) & Q(Exists(talk)))
+
+
+def without_figures(question: str) -> str:
+    return _FIGURE.sub("", question)
 
 
 def _credited(plan: Plan, session: Session) -> Subtopic | None:
@@ -63,9 +77,8 @@ def _record_attempt(plan: Plan, session: Session, subtopic: Subtopic, is_sure: b
         answer_id=message.pk,
         task=_task_key(session, subtopic, message.pk),
         url=f"/sessions/{session.pk}#m{message.pk}",
-        question=_FIGURE.sub("", _question(plan))[-MAX_QUESTION_LENGTH:],
-        # What a learner in danger wrote does not belong in a record that others may open.
-        words=message.content if verdict.concern == Concern.NONE else "",
+        question=_ending(_question(plan)),
+        words=message.content,
         mistakes=[mistake.what for mistake in verdict.mistakes] if is_sure else [],
         outcome=verdict.outcome if is_checked else Attempt.Outcome.UNCHECKED,
         aided=not is_unaided(verdict, task),
@@ -128,6 +141,15 @@ def _question(plan: Plan) -> str:
     lesson = plan.context.lesson
     last = next((m.content for m in reversed(lesson.history) if m.role == "assistant"), "")
     return without_marks((lesson.open_task or {}).get("text") or last)
+
+
+def _ending(question: str) -> str:
+    """A figure is kept whole, and does not count towards the length."""
+    start = len(question) - MAX_QUESTION_LENGTH
+    for figure in reversed(list(_FIGURE.finditer(question))):
+        if figure.end() > start:
+            start -= len(figure[0])
+    return question[max(start, 0) :]
 
 
 def _asking_paragraph(text: str) -> str:

@@ -65,10 +65,12 @@ def answer(copy_of):
     """Put a test answer on a pupil's record."""
     ids = count(1)
 
-    def give(pupil, outcome, title="Adding", task=None, words="2/5"):
+    def give(pupil, outcome, title="Adding", task=None, words="2/5", origin="test", aided=False):
         subtopic = Subtopic.objects.get(project=copy_of(pupil), title=title)
         number = next(ids)
-        attempt = Attempt(subtopic=subtopic, origin="test", origin_id=1, answer_id=number)
+        attempt = Attempt(
+            subtopic=subtopic, origin=origin, origin_id=1, answer_id=number, aided=aided
+        )
         attempt.task, attempt.outcome, attempt.words = task or str(number), outcome, words
         attempts.record(attempt)
         return attempt

@@ -4,6 +4,7 @@ import json
 import re
 from datetime import timedelta
 
+import openpyxl
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -52,6 +53,32 @@ def test_who_needs_help(pupils, answer, assignment, reasons):
     assert reasons()["eli"] == ["not_started"]
 
 
+@pytest.mark.parametrize(
+    ("since", "kinds"),
+    [
+        ({"outcome": "right", "aided": True}, ["needs_work"]),
+        ({"outcome": "right", "title": "Halves", "task": "one"}, ["needs_work"]),
+        ({"outcome": "unchecked", "title": "Halves", "origin": "lesson"}, ["needs_work"]),
+        ({"outcome": "right", "title": "Halves", "origin": "review"}, ["misses"]),
+        ({"outcome": "wrong", "origin": "lesson"}, ["misses"]),
+    ],
+)
+def test_three_misses_are_over_once_the_pupil_gets_it_or_moves_on(
+    pupils, answer, reasons, since, kinds
+):
+    for _ in range(3):
+        answer(pupils[0], "wrong", task="one", origin="lesson")
+    answer(pupils[1], "right", origin="lesson")
+    answer(pupils[0], **since)
+    assert reasons() == {"ana": kinds}
+
+
+def test_misses_that_are_over_do_not_count_again(pupils, answer, reasons):
+    for outcome in ("wrong", "wrong", "wrong", "right", "right", "right", "wrong"):
+        answer(pupils[0], outcome, task="one card")
+    assert reasons() == {}
+
+
 def test_the_number_of_queries_does_not_grow(teacher, assignment, unit, pupils, answer):
     def queries():
         with CaptureQueriesContext(connection) as made:
@@ -77,6 +104,17 @@ def test_marks_are_safe_in_a_spreadsheet(teachers, url, pupils, answer):
     assert header[-3:] == ["Halves", "Adding", "Dividing"] and len(others) == 4
     assert ana[:7] == ["'=HYPERLINK(1)", "ana", "1", "3", "0", "3", "2"]
     assert ana[7:] == ["Not started", "Shown", "Not started"]
+
+
+def test_the_board_gives_the_marks_as_a_workbook(teacher, assignment, url, pupils, answer):
+    """Whether Excel splits a CSV file at commas depends on the computer's region."""
+    User.objects.filter(pk=pupils[0].pk).update(display_name="=1+1\x07", username="007")
+    answer(pupils[0], "right")
+    site = site_as(teacher)
+    assert f"{url}/marks.xlsx" in site.get(assignment.get_absolute_url()).text
+    sheet = openpyxl.load_workbook(io.BytesIO(site.get(f"{url}/marks.xlsx").getvalue())).active
+    assert [cell.value for cell in sheet[2]][:7] == ["=1+1", "007", 0, 3, 0, 1, 1]
+    assert (sheet["A2"].data_type, sheet["H1"].value, sheet.max_row) == ("s", "Halves", 6)
 
 
 def test_overruling_corrects_the_record_and_the_lesson(

@@ -208,7 +208,7 @@ def test_a_concern_is_acted_on_once_even_if_the_reply_fails(
     assert place(learner.post("retry").json()) == ("care", "Big O", 1)
     assert "Move: care" in note_in(provider.requests[-1])
     assert "step 1" not in note_in(provider.requests[-1])
-    assert heard == ["self_harm"] and Attempt.objects.get().words == ""
+    assert heard == ["self_harm"] and not Attempt.objects.exists()
 
 
 def test_the_first_opening_drafts_a_syllabus_within_its_unit(learner, provider, project):

@@ -10,10 +10,11 @@ from apps.classes import access, serializers
 from apps.classes.assignments.api import AssignmentView
 from apps.classes.board import marking, misconceptions
 from apps.classes.board.grid import board_of, works_in
-from apps.classes.board.marks import marks_download
+from apps.classes.board.marks import WORKBOOK, marks_as_csv, marks_as_workbook
 from apps.classes.models import Work
 from apps.classes.serializers import PupilAnswerSerializer, PupilWorkSerializer
 from apps.jobs.serializers import AcceptedSerializer
+from apps.sessions.record import with_conversations_marked
 
 
 class Board(AssignmentView):
@@ -26,7 +27,13 @@ class Board(AssignmentView):
 class Marks(AssignmentView):
     @extend_schema(responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, assignment_id: int) -> FileResponse:
-        return marks_download(self.taught())
+        return marks_as_csv(self.taught())
+
+
+class MarksWorkbook(AssignmentView):
+    @extend_schema(responses={(200, WORKBOOK): OpenApiTypes.BINARY})
+    def get(self, request: Request, assignment_id: int) -> FileResponse:
+        return marks_as_workbook(self.taught())
 
 
 class Misconceptions(AssignmentView):
@@ -83,6 +90,6 @@ class Overrule(ApiView):
     @extend_schema(request=serializers.OverruleSerializer, responses=PupilAnswerSerializer)
     def post(self, request: Request, attempt_id: int) -> Response:
         rows = access.attempts_in(access.works_taught_by(self.user))
-        attempt = get_object_or_404(rows, pk=attempt_id)
+        attempt = get_object_or_404(with_conversations_marked(rows), pk=attempt_id)
         marking.overrule(attempt, **self.valid(serializers.OverruleSerializer))
         return Response(PupilAnswerSerializer(attempt).data)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import NamedTuple
 
-from django.db.models import Count, Exists, Max, OuterRef, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from apps.accounts.models import User
@@ -127,24 +127,29 @@ def board_of(assignment: Assignment) -> Board:
 
 
 def _repeated_misses(works: QuerySet[Work]) -> dict[int, list[Reason]]:
-    """By project. A right, unaided answer in that subtopic since then settles it."""
-    attempts = attempts_in(works)
-    tasks = list(
-        attempts.filter(outcome__in=MISSED)
+    """By project: the misses since the pupil was last right there, unless they have moved on.
+
+    Help does not matter, since the tutor shows the way after three misses.
+    """
+    later = Attempt.objects.filter(pk__gt=OuterRef("pk"))
+    right_here = later.filter(subtopic=OuterRef("subtopic"), outcome=Attempt.Outcome.RIGHT)
+    misses = dict(
+        attempts_in(works)
+        .filter(~Exists(right_here), outcome__in=MISSED)
         .values("subtopic__project", "task")
         .annotate(misses=Count("pk"), last=Max("pk"))
         .filter(misses__gte=MISSES_TO_HELP)
         .values_list("last", "misses")
     )
-    misses = dict(tasks)
-    recovered = Attempt.objects.filter(
-        subtopic=OuterRef("subtopic"),
-        outcome=Attempt.Outcome.RIGHT,
-        aided=False,
-        pk__gt=OuterRef("pk"),
+    # The evaluator may credit the answers to one task to several subtopics.
+    solved = Q(task=OuterRef("task"), outcome=Attempt.Outcome.RIGHT)
+    elsewhere = Q(origin=Attempt.Origin.LESSON) & ~Q(subtopic=OuterRef("subtopic"))
+    moved_on = later.filter(
+        solved | (elsewhere & ~Q(task=OuterRef("task"))),
+        subtopic__project=OuterRef("subtopic__project"),
     )
     # With no id at all Django would skip the query, and the count of them would vary.
-    unsettled = Attempt.objects.filter(~Exists(recovered), pk__in=[0, *misses]).order_by("-pk")
+    unsettled = Attempt.objects.filter(~Exists(moved_on), pk__in=[0, *misses]).order_by("-pk")
     reasons: dict[int, list[Reason]] = defaultdict(list)
     for pk, project, title in unsettled.values_list("pk", "subtopic__project", "subtopic__title"):
         if not any(reason.subtopic == title for reason in reasons[project]):

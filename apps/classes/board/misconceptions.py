@@ -29,6 +29,7 @@ from apps.projects.models import TITLE_LENGTH, Attempt, Exercise
 from apps.prompts.library import prompt
 from apps.providers.types import Message
 from apps.sessions.homework.exercises import MAX_LENGTH, add_sheet
+from apps.sessions.record import without_figures
 from apps.sessions.verdict import quote_in
 
 JOB = "classes.misconceptions"
@@ -100,7 +101,7 @@ def _call(assignment: Assignment, answers: list[Attempt]) -> Call:
         {
             "number": number,
             "pupil": pupils.setdefault(answer.subtopic.project_id, len(pupils) + 1),
-            "question": answer.question[-_EXCERPT:],
+            "question": without_figures(answer.question)[-_EXCERPT:],
             "words": answer.words[:_EXCERPT],
             "mistakes": answer.mistakes[:3],
         }

@@ -2,6 +2,7 @@ from drf_spectacular.utils import extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from apps.sessions.record import with_conversations_marked
 from apps.study.access import ProjectView, StudyView
 from apps.study.progress import activity, mastery
 from apps.study.progress.evidence import Evidence, subtopic_of
@@ -37,7 +38,9 @@ class Attempts(ProjectView):
     def get(self, request: Request, project_id: int) -> Response:
         """Every answer on one subtopic."""
         subtopic = subtopic_of(self.get_object(), **self.query(EvidenceQuery))
-        return self.listed(subtopic.attempts.all(), EvidenceAttemptSerializer)
+        return self.listed(
+            with_conversations_marked(subtopic.attempts.all()), EvidenceAttemptSerializer
+        )
 
 
 class Progress(StudyView):

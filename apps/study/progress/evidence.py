@@ -11,6 +11,7 @@ from apps.projects import levels
 from apps.projects.models import Attempt, Project, Subtopic
 from apps.projects.syllabus import key_of
 from apps.sessions.models import Turn
+from apps.sessions.record import with_conversations_marked
 from apps.study.models import Card, PracticeAnswer, Review
 
 Origin = Attempt.Origin
@@ -32,11 +33,11 @@ class Evidence:
 
     @property
     def attempts(self) -> QuerySet[Attempt]:
-        return self.subtopic.attempts.order_by("-created_at", "-pk")
+        return with_conversations_marked(self.subtopic.attempts.order_by("-created_at", "-pk"))
 
     @property
     def counts(self) -> dict[str, int]:
-        counted = self.attempts.aggregate(
+        counted = self.subtopic.attempts.aggregate(
             attempts=Count("pk"),
             shown=Count("task", filter=_ALONE, distinct=True),
             retained=Count("pk", filter=_RECALLED),

@@ -30,11 +30,14 @@ class EvidenceQuery(serializers.Serializer[Any]):
 
 
 class EvidenceAttemptSerializer(serializers.ModelSerializer[Attempt]):
+    in_conversation = serializers.BooleanField()
+
     class Meta:
         model = Attempt
         fields = (
             "id",
             "origin",
+            "in_conversation",
             "url",
             "question",
             "words",

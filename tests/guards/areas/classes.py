@@ -31,7 +31,7 @@ ROUTES = {
         "/assignments/{assignment}/pupils/{pupil}/sessions/{pupils_session}",
         *under(
             "/api/assignments/{assignment}",
-            "/board /marks.csv /misconceptions /pupils/{pupil} /pupils/{pupil}/answers",
+            "/board /marks.csv /marks.xlsx /misconceptions /pupils/{pupil} /pupils/{pupil}/answers",
         ),
         *(
             start + route
