@@ -1,4 +1,4 @@
-"""The jobs that write an invitation. Each paid step is a checkpoint, and the save happens once."""
+"""The studio's jobs. Each paid step is a checkpoint, and an invitation is saved once."""
 
 from decimal import Decimal
 from typing import Any
@@ -13,6 +13,7 @@ from apps.generations.call import Answer
 from apps.generations.ledger import note_made
 from apps.invitations.choices import Source
 from apps.invitations.claims.review import unconfirmed
+from apps.invitations.guests import waiting
 from apps.invitations.models import Event, Photo
 from apps.invitations.schema import invitation_of
 from apps.invitations.studio import describing, generation, versions, writing
@@ -25,6 +26,11 @@ from apps.vision.scheme import Design
 
 Outcome = dict[str, Any]
 _NO_WORDS: Outcome = {"texts": {}, "provider": LOCAL, "model": "", "cost_usd": 0.0}
+
+
+@job_kind(waiting.JOB, gettext_lazy("Reading a guest list"))
+def read_guest_list(run: Run) -> Outcome:
+    return waiting.report_in_job(_event(run), run.payload)
 
 
 @job_kind(generation.DESCRIBE, gettext_lazy("Reading an event's description"))

@@ -1,3 +1,4 @@
+import secrets
 import uuid
 from datetime import date, datetime
 from functools import cache
@@ -9,7 +10,6 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator, URLValidator
 from django.db import models
 from django.urls import reverse
-from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -24,7 +24,7 @@ web_link = URLValidator(["http", "https"], message=_("A link must start with htt
 
 def new_code() -> str:
     """130 random bits, in letters and digits only: chat apps cut a link at a final `-` or `_`."""
-    return get_random_string(22)
+    return secrets.token_urlsafe(48).replace("-", "").replace("_", "")[:22]
 
 
 @cache

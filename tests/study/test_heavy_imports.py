@@ -1,7 +1,6 @@
 """A heavy file is read by a worker, and its request answers just as for a light one."""
 
 import io
-from types import SimpleNamespace
 
 import pytest
 from django.core.files.storage import default_storage
@@ -35,13 +34,12 @@ def send(api, project):
 
 
 @pytest.fixture
-def all_heavy(monkeypatch):
+def all_heavy(monkeypatch, while_waiting):
     """Makes every file heavy. `meanwhile` runs while the request waits."""
 
     def switch(meanwhile):
         monkeypatch.setattr(waiting, "is_light", lambda file: False)
-        time = SimpleNamespace(monotonic=lambda: 0, sleep=lambda seconds: meanwhile())
-        monkeypatch.setattr(waiting, "time", time)
+        while_waiting(meanwhile)
 
     return switch
 
@@ -101,7 +99,7 @@ def test_a_request_stops_waiting_if_its_job_is_cancelled_or_never_starts(
 ):
     all_heavy(lambda: lifecycle.cancel(Job.objects.get()))
     assert send(TABLE)[0] == 409
-    monkeypatch.setattr(waiting, "MAX_QUEUED", -1)
+    monkeypatch.setattr("apps.jobs.waiting.MAX_QUEUED", -1)
     assert send(TABLE)[0] == 503
     run_jobs()
     assert not project.cards.exists()

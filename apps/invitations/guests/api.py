@@ -11,9 +11,10 @@ from rest_framework.response import Response
 from apps.core.api import OldestFirst
 from apps.core.limits import accepts_upload
 from apps.invitations.events.api import EventView
-from apps.invitations.guests import door, households, importing, questions, serializers
+from apps.invitations.guests import door, households, questions, serializers
 from apps.invitations.guests.reading import Choices
-from apps.invitations.guests.sheets import MAX_BYTES
+from apps.invitations.guests.sheets import MAX_BYTES, content_of
+from apps.invitations.guests.waiting import report_for
 from apps.invitations.models import Household
 
 
@@ -106,27 +107,9 @@ class Import(EventView):
     def post(self, request: Request, event_id: int) -> Response:
         event, body = self.get_object(), self.valid(serializers.ListUploadSerializer)
         in_query = request.query_params.get("preview", "false").lower() not in ("false", "0")
-        act = importing.plan_import if body["preview"] or in_query else importing.import_guests
-        choices = Choices(**body["choices"])
-        found = importing.read_for(event, body["file"], choices)
-        found.check()
-        plan = act(event, found, choices.decisions)
-        return Response(
-            {
-                "households": [serializers.contact_of(line.household) for line in plan.lines],
-                "row_problems": plan.row_problems,
-                "columns": [column._asdict() for column in found.columns],
-                "header_row": found.header.index + 1,
-                "group_by_family": found.is_grouped,
-                "left_out": [{"key": r.key, **r.values} for r in found.rows if not r.is_guest],
-                "similar": [
-                    {"key": line.row.key, "household": line.resembles, "decision": line.decision}
-                    for line in plan.lines
-                    if line.resembles
-                ],
-                **plan.counts,
-            }
-        )
+        content, choices = content_of(body["file"]), Choices(**body["choices"])
+        preview = body["preview"] or in_query
+        return Response(report_for("api", event, content, choices, preview=preview))
 
 
 class Totals(EventView):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise, zip_longest
 
 from apps.invitations.guests.cells import companions_in, count_in, may_be_phone
@@ -22,7 +23,7 @@ class Header:
     headings: list[str] = field(default_factory=list)
     roles: dict[int, Role] = field(default_factory=dict)  # by position
 
-    @property
+    @cached_property
     def found(self) -> set[Role]:
         return set(self.roles.values()) - {Role.IGNORED}
 
@@ -34,17 +35,18 @@ class Header:
     def has_passes(self) -> bool:
         return bool(self.found & _COUNTS)
 
-    def cells(self, row: list[str], role: Role) -> list[str]:
-        """A column of phones may hold some emails, and the other way round."""
-        if role not in (Role.PHONE, Role.EMAIL):
-            return self._cells(row, role)
-        phones, emails = self._cells(row, Role.PHONE), self._cells(row, Role.EMAIL)
-        if role == Role.PHONE:
-            return [cell for cell in phones if "@" not in cell] + list(filter(may_be_phone, emails))
-        return [c for c in emails if not may_be_phone(c)] + [c for c in phones if "@" in c]
-
-    def _cells(self, row: list[str], role: Role) -> list[str]:
-        return [row[at] for at, its in self.roles.items() if its == role and any(row[at : at + 1])]
+    def cells(self, row: list[str]) -> dict[Role, list[str]]:
+        """The filled cells, by role. Phones may stand among emails, and the other way round."""
+        found: dict[Role, list[str]] = {}
+        for at, role in self.roles.items():
+            if at < len(row) and row[at]:
+                found.setdefault(role, []).append(row[at])
+        phones, emails = found.get(Role.PHONE, []), found.get(Role.EMAIL, [])
+        found[Role.PHONE] = [c for c in phones if "@" not in c] + list(filter(may_be_phone, emails))
+        found[Role.EMAIL] = [c for c in emails if not may_be_phone(c)] + [
+            c for c in phones if "@" in c
+        ]
+        return found
 
 
 def header_of(rows: Rows, index: int | None = None) -> Header:

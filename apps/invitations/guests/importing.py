@@ -1,8 +1,9 @@
 """Adding a list to an event. A household that is already there is updated, never doubled."""
 
+import io
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import IO, Any, Literal
+from typing import Any, Literal
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -44,8 +45,8 @@ class Plan:
         return {outcome: len(self.having(outcome)) for outcome in ("new", "updated", "unchanged")}
 
 
-def read_for(event: Event, file: IO[bytes], choices: Choices) -> GuestList:
-    return read_guest_list(file, region_of(event), choices)
+def read_for(event: Event, content: bytes, choices: Choices) -> GuestList:
+    return read_guest_list(io.BytesIO(content), region_of(event), choices)
 
 
 def plan_import(event: Event, guests: GuestList, decisions: Mapping[str, str]) -> Plan:
@@ -54,7 +55,10 @@ def plan_import(event: Event, guests: GuestList, decisions: Mapping[str, str]) -
     matches = same_households(entries, known)
     taken = {household.pk for household in matches.values()}
     unmatched = {index: entry for index, entry in enumerate(entries) if index not in matches}
-    lines = [Line(row, Household(event=event)) for row in guests.guests]
+    lines = [
+        Line(row, matches.get(index) or Household(event=event))
+        for index, row in enumerate(guests.guests)
+    ]
     problems = guests.row_problems
     free = (household for household in known if household.pk not in taken)
     for index, household, is_likely in similar_households(unmatched, free):
@@ -67,11 +71,10 @@ def plan_import(event: Event, guests: GuestList, decisions: Mapping[str, str]) -
         }
         line.decision = decisions.get(line.row.key) or (UPDATE if is_likely else ADD)
         if line.decision == UPDATE:
-            matches[index] = household
+            line.household = household
         if line.row.key not in decisions:
             problems.append(_problem(line.row, "name", _assumed(line.decision, household)))
-    for index, line in enumerate(lines):
-        line.household = matches.get(index, line.household)
+    for line in lines:
         problems += _merge(line)
     plan = Plan(lines, sorted(problems, key=lambda problem: problem["row"]))
     check_room(len(known) + plan.counts["new"])
@@ -109,9 +112,9 @@ def _merge(line: Line) -> list[Problem]:
     }  # an empty cell erases nothing
     for name, value in listed.items():
         current = getattr(household, name)
-        if fold(str(value)) == fold(str(current)):
+        if _is_same(value, current):
             continue
-        if fold(str(value)) == fold(str(household.imported.get(name))):
+        if _is_same(value, household.imported.get(name)):
             line.kept.append((current, value))
         else:
             line.changes.append((current, value))
@@ -122,6 +125,10 @@ def _merge(line: Line) -> list[Problem]:
         line.is_touched = bool(line.changes) or imported != household.imported
     household.imported = imported
     return problems
+
+
+def _is_same(listed: object, stored: object) -> bool:
+    return bool(stored) and (listed == stored or fold(str(listed)) == fold(str(stored)))
 
 
 def _assumed(decision: str, household: Household) -> str:

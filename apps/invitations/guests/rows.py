@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, TypedDict
 
 from django.core.exceptions import ValidationError
@@ -19,6 +20,7 @@ from apps.invitations.models import MAX_PASSES
 FIXABLE = ("name", "passes", "phone", "email")
 MAX_NAME_LENGTH, _MAX_EMAIL_LENGTH, _MAX_TABLE_LENGTH = 150, 254, 20
 _INVISIBLE = re.compile(r"[\x00-\x1f\x7f\u200b\u202a-\u202e\ufeff]")
+_FORMULA_GUARD = re.compile(r"^'(?=[=+@-])")  # how an export keeps a cell from being run
 _NOTHING = re.compile(r"[-–—?.]*|n/?[ad]|null|none|#n/a|no tiene|sin (tel\w*|cel\w*|correo)|keine?")
 
 
@@ -101,7 +103,7 @@ class RowReader:
         """As opposed to a row of totals or a caption. The preview lists those, to put back."""
         name = row.original["name"]
         labels = [name, cells.texts[0]] if name else cells.texts
-        adds_up = self._total and sum(filter(None, cells.counts())) in (self._total, self._subtotal)
+        adds_up = self._total and sum(filter(None, cells.counts)) in (self._total, self._subtotal)
         is_sum = adds_up and any(map(is_totals, labels))  # of every column, the phones too
         has_phone = not is_sum and any(map(may_be_phone, cells.of(Role.PHONE)))
         if has_phone or "@" in "".join(cells.of(Role.EMAIL)):
@@ -153,19 +155,17 @@ class RowReader:
         return phone
 
 
-@dataclass(frozen=True)
 class _Cells:
-    header: Header
-    texts: list[str]
+    def __init__(self, header: Header, texts: list[str]) -> None:
+        self.header, self.texts = header, texts
+        self._by_role = {role: _meant(cells) for role, cells in header.cells(texts).items()}
 
     def of(self, role: Role) -> list[str]:
-        # An apostrophe is how an export keeps "=" and "+" from being run as a formula.
-        cells = (re.sub(r"^'(?=[=+@-])", "", cell) for cell in self.header.cells(self.texts, role))
-        return [cell for cell in cells if not _NOTHING.fullmatch(cell.lower())]
+        return self._by_role.get(role, [])
 
     def as_written(self) -> dict[str, Any]:
         name = (self.of(Role.NAME) or self.of(Role.FAMILY))[:1] + self.of(Role.SURNAME)
-        counts = self.counts()
+        counts = self.counts
         passes = (
             "".join(self.of(Role.PASSES)[:1])
             if None in counts or not counts
@@ -175,6 +175,7 @@ class _Cells:
         written = zip(FIXABLE, (" ".join(name), passes, phone, email), strict=True)
         return {key: _one_line(text)[:300] for key, text in written}
 
+    @cached_property
     def counts(self) -> list[int | None]:
         if whole := self.of(Role.PASSES):
             return [count_in(whole[0])]
@@ -188,6 +189,11 @@ class _Cells:
         return []
 
 
+def _meant(cells: list[str]) -> list[str]:
+    unescaped = [_FORMULA_GUARD.sub("", cell) for cell in cells]
+    return [cell for cell in unescaped if not _NOTHING.fullmatch(cell.lower())]
+
+
 def _corrected(row: ListRow, name: str, cells: list[str]) -> list[str]:
     return list(filter(None, [row.fix[name].strip()])) if name in row.fix else cells
 
@@ -195,7 +201,7 @@ def _corrected(row: ListRow, name: str, cells: list[str]) -> list[str]:
 def _read_passes(row: ListRow, cells: _Cells) -> bool:
     if not cells.header.has_passes and "passes" not in row.fix:
         return True
-    written = [count_in(row.fix["passes"].strip())] if "passes" in row.fix else cells.counts()
+    written = [count_in(row.fix["passes"].strip())] if "passes" in row.fix else cells.counts
     if not written or None in written:
         row.note("passes", _("The passes are missing or not a whole number, so it has 1."))
         return True

@@ -1,32 +1,34 @@
-"""A CSV or xlsx file as tables of text."""
+"""A CSV file or a workbook as tables of text."""
 
 import csv
 import io
 import unicodedata
 import zipfile
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from typing import IO
 
 from django.utils.translation import gettext as _
 
 from apps.core.errors import AppError
-from apps.core.limits import MB, too_large
+from apps.core.limits import KB, MB, too_large
 from apps.core.text import decode_csv
+from apps.vision.sandbox import sandbox
+from apps.vision.unreadable import Unreadable
 
 MAX_BYTES = 2 * MB
 MAX_ROWS = 5000
 _ROWS_OF_HEADINGS = 20  # titles, headings and totals
-_MAX_UNPACKED = 20 * MB
 _MAX_COLUMNS = 40
-_MAX_SHEETS = 10
+_MAX_UNPACKED = 20 * MB
+_SECONDS = 5
+_ZIP = b"PK\x03\x04"
 _MAX_LINES = 50_000  # a spreadsheet may save thousands of formatted, empty rows
 _END = "\ufdd0"  # never in a text, so a last line of it shows whether a quote was left open
 
 
 class Table:
-    """Rows of text, read from their source only as far as somebody asks for them."""
+    """Rows of text, made from their source only as far as somebody asks for them."""
 
     def __init__(
         self,
@@ -55,12 +57,22 @@ class Table:
         return self._read[: self._filled[filled - 1] if filled <= len(self._filled) else None]
 
 
-def tables_in(file: IO[bytes]) -> Iterator[Table]:
-    """Each way to read the file: a workbook's sheets, or the text split at each separator."""
+def content_of(file: IO[bytes]) -> bytes:
     content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise too_large(MAX_BYTES)
-    return _sheets(content) if content.startswith(b"PK\x03\x04") else _separated(content)
+    return content
+
+
+def is_short(content: bytes) -> bool:
+    """Whether it holds no more than about 1,500 guests, judged without reading it."""
+    return _unpacked(content) <= 400 * KB if content.startswith(_ZIP) else len(content) <= 64 * KB
+
+
+def tables_in(file: IO[bytes]) -> Iterator[Table]:
+    """Each way to read the file: a workbook's sheets, or the text split at each separator."""
+    content = content_of(file)
+    return _sheets(content) if content.startswith(_ZIP) else _separated(content)
 
 
 def _separated(content: bytes) -> Iterator[Table]:
@@ -76,31 +88,21 @@ def _separated(content: bytes) -> Iterator[Table]:
 
 
 def _sheets(content: bytes) -> Iterator[Table]:
-    from openpyxl import load_workbook
-
-    with _reading_workbook():
-        parts = zipfile.ZipFile(io.BytesIO(content)).filelist
-        if sum(part.file_size for part in parts) > _MAX_UNPACKED:
-            raise _too_long()
-        book = load_workbook(io.BytesIO(content), read_only=True, data_only=True)
-        for sheet in [s for s in book.worksheets if s.sheet_state == "visible"][:_MAX_SHEETS]:
-            sheet.reset_dimensions()  # some programs record the wrong size
-            cells = sheet.iter_rows(max_col=_MAX_COLUMNS, values_only=True)
-            yield Table(_sheet_rows(cells), sheet.title)
-
-
-def _sheet_rows(cells: Iterable[Iterable[object]]) -> Iterator[list[str]]:
-    with _reading_workbook():
-        yield from _rows(cells)
-
-
-@contextmanager
-def _reading_workbook() -> Iterator[None]:
+    if _unpacked(content) > _MAX_UNPACKED:
+        raise _too_long()
+    reader = "apps.invitations.guests.workbook_child:visible_sheets"
     try:
-        yield
-    except AppError:
-        raise
-    except Exception:  # openpyxl lets out whatever its zip and XML readers raise
+        with sandbox() as child:
+            sheets = child.call(reader, content, _MAX_LINES + 1, _MAX_COLUMNS, seconds=_SECONDS)
+    except Unreadable as error:
+        raise (_too_spread_out() if error.cause == "too_complex" else _unreadable()) from None
+    return (Table(_rows(cells), _text(name)) for name, cells in sheets.items())
+
+
+def _unpacked(content: bytes) -> int:
+    try:
+        return sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(content)).filelist)
+    except (zipfile.BadZipFile, NotImplementedError, ValueError):
         raise _unreadable() from None
 
 
@@ -112,10 +114,10 @@ def check_rows(filled: int, sheets: int = 1) -> None:
 def _rows(rows: Iterable[Iterable[object]]) -> Iterator[list[str]]:
     filled = 0
     for number, row in enumerate(rows):
-        cells = ["" if cell is None else _text(cell) for cell in islice(row, _MAX_COLUMNS)]
+        cells = ["" if cell == "" else _text(cell) for cell in islice(row, _MAX_COLUMNS)]
         filled += any(cells)
         check_rows(filled)
-        if number > _MAX_LINES:
+        if number >= _MAX_LINES:
             raise _too_long()
         yield cells if any(cells) else []
 
@@ -136,3 +138,11 @@ def _too_long() -> AppError:
         "This list is too long: the limit is %(count)d rows. Remove the rows you don't need."
     )
     return AppError("too_many_rows", detail % {"count": MAX_ROWS})
+
+
+def _too_spread_out() -> AppError:
+    detail = _(
+        "This workbook is too complex, or has cells very far below or to the right of the list. "
+        "Copy the list into a new workbook."
+    )
+    return AppError("unreadable_list", detail)
