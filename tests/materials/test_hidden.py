@@ -19,12 +19,13 @@ WORD_STYLES = "".join(
         ("character", "RedGap", "Gap", "<w:b/>"),
     ]
 )
-ODT_STYLES = "".join(
+ODT_STYLES = (
+    '<style:style style:name="RedKey" style:family="paragraph" style:parent-style-name="Key"/>'
+) + "".join(
     f'<style:style style:name="{name}" style:family="{family}" style:parent-style-name="{parent}">'
     f"<style:text-properties {formats}/></style:style>"
     for family, name, parent, formats in [
         ("paragraph", "Key", "Standard", 'text:display="none"'),
-        ("paragraph", "RedKey", "Key", ""),
         ("paragraph", "OpenKey", "Key", 'text:display="true"'),
         ("text", "Gap", "", 'text:display="none"'),
         ("text", "RedGap", "Gap", ""),

@@ -22,6 +22,7 @@ _ODP_MARK = (
     f"<draw:page><draw:frame><draw:text-box><text:p>{SLIDE}</text:p></draw:text-box>"
     "</draw:frame></draw:page>"
 )
+_ODF_STYLE = re.compile(rf"<style:style\s[^<>]*/>|{element('style:style').pattern}")
 _OMML_DOCUMENT = (
     '<w:document xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
     'xmlns:a="http://schemas.openxmlformats.org/drawingml/2006/main" '
@@ -109,7 +110,7 @@ class Office:
         return element("a:r").sub(marked, element("a:tbl").sub(with_equations, xml))
 
     def _open_document(self, xml: str) -> str:
-        styles = element("style:style").findall(self._part("styles.xml") + xml)
+        styles = _ODF_STYLE.findall(self._part("styles.xml") + xml)
         positions = {
             attribute(style, "style:name"): _position(attribute(style, "style:text-position"))
             for style in styles
