@@ -57,7 +57,7 @@ def test_an_answer_with_a_concern_leaves_no_row(ana, project, provider, read, mo
     assert ([row["words"] for row in own], teachers) == (["A half"], [])
 
 
-def test_a_question_keeps_its_figure_whole(
+def test_a_question_keeps_its_figure_whole_and_is_shown_once(
     ana, project, provider, read, teacher, assignment, run_jobs
 ):
     figure = f'```figure\n{{"caption": "A pizza"{" " * MAX_QUESTION_LENGTH}}}\n```'
@@ -66,9 +66,11 @@ def test_a_question_keeps_its_figure_whole(
     provider.replies(f"{'Teaching. ' * 300}{question}").answers(verdict(False))
     ana.events("open")
     ana.send("A third")
-    kept = Attempt.objects.get().question
+    provider.answers(verdict(False))
+    ana.send("A quarter")
+    kept = Attempt.objects.last().question
     assert kept.endswith(question) and len(kept) <= MAX_QUESTION_LENGTH + len(figure) + 2
-    assert all("A pizza" in page.text for page in read())
+    assert [page.text.count("A pizza") for page in read()] == [1, 1]
 
     provider.answers({"misconceptions": []}, about="misconceptions", times=None)
     request_grouping(teacher, assignment)
