@@ -5,7 +5,7 @@ A few threads do all of it, so any number of open streams needs only as many con
 
 import asyncio
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import closing
 from datetime import datetime
 from functools import partial
@@ -22,6 +22,8 @@ M = TypeVar("M", bound=models.Model)
 
 executor = ThreadPoolExecutor(settings.DATABASE_THREADS, thread_name_prefix="database")
 RETRY_PAUSES = (0.2, 0.5, 1, 2, 4, 8, 15, 30)
+MAX_LOOP_PAUSE = 0.02  # seconds
+_slow: Future[Any] | None = None  # the last work that outlasted the pause
 
 
 async def run_on(pool: Executor, work: Callable[[], T]) -> T:
@@ -31,7 +33,25 @@ async def run_on(pool: Executor, work: Callable[[], T]) -> T:
         finally:
             connection.close_if_unusable_or_obsolete()
 
+    if pool is executor and settings.DATABASE_THREADS == 1:
+        return await _with_the_loop_paused(in_current_context(run))
     return await asyncio.get_running_loop().run_in_executor(pool, in_current_context(run))
+
+
+async def _with_the_loop_paused(work: Callable[[], T]) -> T:
+    """Run work on SQLite's thread, while the event loop stands still.
+
+    SQLite gives up the GIL for each row, and a busy loop keeps it each time, so the queue for the
+    thread would grow. If the work takes long, as behind another writer, the loop goes on.
+    """
+    global _slow
+    while _slow and not _slow.done():
+        await asyncio.wrap_future(executor.submit(lambda: None))  # returns when it has ended
+    future = executor.submit(work)
+    if wait([future], MAX_LOOP_PAUSE).done:
+        return future.result()
+    _slow = future
+    return await asyncio.wrap_future(future)
 
 
 async def in_database(work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
