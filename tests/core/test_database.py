@@ -7,7 +7,7 @@ from apps.core import database
 
 
 @pytest.fixture(autouse=True)
-def one_thread(settings):
+def one_thread(settings, transactional_db):
     settings.DATABASE_THREADS = 1
 
 

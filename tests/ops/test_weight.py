@@ -81,7 +81,8 @@ def test_a_page_names_what_its_scripts_will_fetch():
 
 
 def test_a_learners_pages_and_json_are_compressed(site, make_card, project):
-    make_card()
+    for n in range(5):  # Django pads at random, and a short answer may then not get shorter
+        make_card(f"What is 1/2 + {n}?")
     for path in (f"/projects/{project.pk}/cards", f"/api/projects/{project.pk}/cards"):
         assert b"What is 1/2" in gzip.decompress(site.get(path, headers=GZIP).content)
         assert b"What is 1/2" in site.get(path).content
