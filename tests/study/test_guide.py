@@ -6,6 +6,7 @@ import pytest
 from apps.projects.notes import add_notes
 from apps.projects.syllabus import replace_syllabus
 from apps.study.guide import document
+from apps.study.guide.markup import as_html
 from apps.study.guide.pdf import as_pdf
 
 TYPST_CODE = '#read("/etc/hostname") #panic("run") ] $'
@@ -93,6 +94,20 @@ def test_a_long_formula_stays_on_the_page(shape):
     boxes = [text.get_charbox(at) for at in range(text.count_chars())]
     assert "59" in text.get_text_range()
     assert all(left > 50 and right < page.get_width() - 50 for left, _, right, _ in boxes)
+
+
+@pytest.mark.parametrize(
+    ("in_a_cell", "outside"),
+    [
+        (r"$P(A\|B)=P(B\|A)$", "$P(A|B)=P(B|A)$"),
+        (r"$\|u\|\|f(v)\|$", r"$\|u\|\|f(v)\|$"),
+        (r"$\|\|v\|\|$", r"$\|v\|$"),
+        (r"`a \|\| b`", "`a || b`"),
+    ],
+)
+def test_a_bar_escaped_for_a_table_is_printed_as_it_was_meant(in_a_cell, outside):
+    meant = as_html(outside).strip().removeprefix("<p>").removesuffix("</p>")
+    assert f"<td>{meant}</td>" in as_html(f"| x |\n|---|\n| {in_a_cell} |")
 
 
 def test_the_notebook_source_has_the_materials_and_says_when_it_is_cut(

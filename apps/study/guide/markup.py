@@ -16,6 +16,7 @@ _SLOT = re.compile("\ufdd0(\\d+)\ufdd1")
 _LISTING = re.compile(r"(<pre>.*?</pre>|<code>.*?</code>)", re.DOTALL)
 _LANGUAGE_SPAN = re.compile(r"\[\[[a-z]{2,3}(?:-[a-zA-Z\d]{2,8}){0,2}: ?([^\n]{1,2000}?)\]\]")
 _CELL = re.compile(r"<t[hd][ >].*")
+_BARS = re.compile(r"\\\|(?:(?P<doubled>\\\|)|(?P<term>(?:(?!\\[|}])[^()]|\([^()]*\))+)\\\|)?")
 _FIGURE = re.compile(r'<pre><code class="language-figure">(.*?)</code></pre>', re.DOTALL)
 _BREAKS_AROUND_DISPLAY = re.compile(r'(?:<br />\n)?(<math display="block">.*?</math>)(?:<br />\n)?')
 _MACROS = {"cancelto": r"\cancel{#2}^{#1}", "pu": r"\mathrm{#1}"}
@@ -31,6 +32,8 @@ def as_html(text: str) -> str:
         position = piece.end
     html = _parser().render("".join([*masked, text[position:]]))
     html = _CELL.sub(lambda cell: re.sub(r"&lt;br ?/?&gt;", "<br>", cell[0]), html)
+    for index in set(map(int, _SLOT.findall("".join(_CELL.findall(html))))):
+        pieces[index] = _with_bars_unescaped(pieces[index])
 
     def as_written(slot: re.Match[str]) -> str:
         piece = pieces[int(slot[1])]
@@ -56,6 +59,17 @@ def _parser() -> "MarkdownIt":
 def _caption(figure: re.Match[str]) -> str:
     caption = re.search(r'"caption"\s*:\s*"([^"]*)', unescape(figure[1]))
     return f"<p><em>{escape(caption[1])}</em></p>" if caption else ""
+
+
+def _with_bars_unescaped(piece: Piece) -> Piece:
+    """A table cell's piece, by the rule of withBarsUnescaped in static/markdown/parse.js."""
+
+    def meant(bars: re.Match[str]) -> str:
+        return r"\|" if bars["doubled"] else bars[0] if bars["term"] else "|"
+
+    if piece.kind == "code":
+        return piece._replace(content=piece.content.replace(r"\|", "|"))
+    return piece._replace(content=_BARS.sub(meant, piece.content))
 
 
 def _drawn(piece: Piece) -> str:
