@@ -7,7 +7,7 @@ from apps.core import database
 
 
 @pytest.fixture(autouse=True)
-def one_thread(settings, transactional_db):
+def one_thread(settings, db):
     settings.DATABASE_THREADS = 1
 
 
