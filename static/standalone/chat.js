@@ -209,13 +209,13 @@ class Lesson {
   }
 
   #showStanding(session, connected) {
-    const { staircase, state, methods, checked, care, composer } = this.parts;
+    const { staircase, state, methods, checked, care } = this.parts;
     const { turn, updated_at, ...standing } = session;
     const last = this.#shown.findLast(({ role, cycle }) => role === "assistant" && cycle === session.cycle_count);
     const { evaluation, move } = turn ?? {};
     this.#draw(checked, { evaluation, move }, () => verdictView({ evaluation, move }));
     this.#draw(care, { move }, () => careView({ move }));
-    for (const button of composer.querySelectorAll("[data-action=wish]")) button.hidden = (turn ?? last)?.move === "care";
+    state.toggleAttribute("data-care", (turn ?? last)?.move === "care");
     const stepBefore = staircase.dataset.step ?? session.cycle_step;
     this.#draw(staircase, [standing, last?.id], () => {
       staircase.classList.toggle("moved", Number(stepBefore) !== session.cycle_step);
