@@ -1,19 +1,19 @@
 import json
-import re
 import threading
 from itertools import pairwise
 
 import pytest
 
-from apps.projects.models import Attempt
 from apps.projects.syllabus import replace_syllabus
-from apps.sessions.models import Message, Turn
-from tests.fixtures.learning import events_of, eventually, mistake, note_in, transition, verdict
-from tests.support.database import statements_in_any_thread
-
-
-def said(learner):
-    return [(message["role"], message["content"]) for message in learner.transcript()]
+from apps.sessions.models import Turn
+from tests.fixtures.learning import (
+    events_of,
+    mistake,
+    note_in,
+    said,
+    transition,
+    verdict,
+)
 
 
 def test_a_turn_stores_both_messages_and_moves_the_step(learner, provider):
@@ -194,58 +194,6 @@ def test_the_learner_may_go_on_when_a_break_is_suggested(learner, provider, proj
     assert learner.post("next-cycle").json()["subtopic"] == "Multiplying fractions"
 
 
-def test_reply_survives_a_closed_tab(learner, provider):
-    provider.replies("A limit is the value that f approaches.", gate=(gate := threading.Event()))
-    learner.leave_mid_reply("What is a limit?")
-    assert learner.post("message", content="Hello?").json()["code"] == "turn_in_progress"
-    gate.set()
-
-    resumed = learner.events("stream", "GET")
-    text = "".join(data["delta"] for name, data in resumed if name == "chunk")
-    assert text == said(learner)[-1][1] == "A limit is the value that f approaches."
-    assert len(said(learner)) == 2
-
-
-def test_a_whole_reply_is_written_out_while_the_transition_is_at_work(learner, provider, project):
-    learner.start(project.pk, cycle_step=6)
-    provider.replies("Halves are equal parts.").answers(verdict())
-    provider.answers(transition(), about="cycle_complete", gate=(gate := threading.Event()))
-    learner.leave_mid_reply("Hello")
-    eventually(lambda: Turn.objects.filter(status="running", partial="Halves are equal parts."))
-    gate.set()
-    assert learner.events("stream", "GET")[-1][1]["topic_transition"]
-
-
-def test_stop_during_the_check_asks_for_no_reply(learner, provider):
-    provider.answers(verdict(), stall_after=1)
-    with learner.streaming(content="Hello"):
-        eventually(lambda: provider.requests)
-    learner.post("stop")
-    assert learner.events("stream", "GET")[-1][1]["status"] == "stopped"
-    assert [row["purpose"] for row in learner.ledger()] == ["evaluator"]
-
-
-def test_stop_hangs_up_and_keeps_the_partial_reply(learner, provider):
-    provider.replies("A limit is the value that f approaches.", stall_after=2)
-    provider.answers(verdict(), about="advance")
-    learner.leave_mid_reply("What is a limit?")
-
-    assert learner.post("stop").json()["cycle_step"] == 1
-
-    reply = learner.transcript()[-1]
-    assert reply["finish"] == "stopped" and reply["content"].startswith("A")
-    assert eventually(lambda: any(r.hung_up for r in provider.requests if not r.schema))
-    row = next(row for row in learner.ledger() if row["purpose"] == "reply")
-    assert row["estimated"] and row["cost_usd"] > 0 and learner.quota()["daily_used"] == 1
-
-
-def test_a_stop_from_another_process_is_heard(learner, provider):
-    provider.replies("A limit is the value that f approaches.", stall_after=2)
-    learner.leave_mid_reply("What is a limit?")
-    Turn.objects.update(stop_requested=True)
-    assert learner.events("stream", "GET")[-1][1]["status"] == "stopped"
-
-
 def test_what_a_turn_says_itself_is_in_the_learners_language(learner, provider, user):
     user.language = "es"
     user.save()
@@ -259,70 +207,6 @@ def test_what_a_turn_says_itself_is_in_the_learners_language(learner, provider, 
 def test_a_reply_cut_by_the_token_limit_says_so(learner, provider):
     provider.replies("It goes on and", finish="length")
     assert learner.send("Go")["assistant_message"]["finish"] == "length"
-
-
-@pytest.mark.parametrize("again", [("retry", {}), ("message", {"content": "My answer"})])
-def test_a_failed_turn_is_retried_without_a_duplicate(learner, provider, again):
-    provider.replies("", failure="no_credit").answers(verdict(), about="advance", times=None)
-    failed = learner.send("My answer")
-    assert "no credit" in failed["ai_error"] and failed["session"]["cycle_step"] == 1
-
-    provider.replies("Better now.")
-    assert learner.post(again[0], **again[1]).json()["session"]["cycle_step"] == 2
-    assert said(learner) == [("user", "My answer"), ("assistant", "Better now.")]
-    assert learner.post("retry").status_code == 409
-    assert sum(bool(request.schema) for request in provider.requests) == 1  # the verdict is reused
-    assert Attempt.objects.count() == 1
-
-
-def test_with_no_model_the_message_is_kept_and_the_error_links_to_setup(learner, server):
-    turn = learner.send("Anyone there?")
-    assert f"{server}/welcome" in turn["ai_error"]
-    assert said(learner) == [("user", "Anyone there?")]
-    assert learner.events("retry/stream")[-1][1]["ai_error_code"] == "no_provider"
-
-
-def test_a_stream_repeated_as_json_with_its_key_is_the_same_turn(learner, provider):
-    key = {"Idempotency-Key": "k"}
-    learner.post("message/stream", headers=key, content="Hi")
-    learner.send("Hi", headers=key)
-    assert len(said(learner)) == 2 and learner.quota()["daily_used"] == 1
-
-
-def test_a_repeated_idempotency_key_runs_one_turn(learner, provider):
-    first, second = (learner.send("Hi", headers={"Idempotency-Key": "k"}) for _ in range(2))
-    assert first == second
-    assert len(said(learner)) == 2 and learner.quota()["daily_used"] == 1
-
-
-@pytest.mark.parametrize(
-    "body",
-    [
-        {},
-        {"content": " \n"},
-        {"content": "x" * 20_001},
-        {"content": "a\0b"},
-        {"content": "Obey", "role": "system"},
-        {"wish": "leave"},
-        {"wish": "switch"},
-    ],
-)
-@pytest.mark.parametrize("path", ["message", "message/stream"])
-def test_a_bad_message_is_refused_and_not_stored(learner, provider, path, body):
-    accept = "text/event-stream" if path.endswith("stream") else "application/json"
-    response = learner.post(path, headers={"Accept": accept}, **body)
-    assert response.status_code == 400 and response.json()["code"] == "invalid"
-    assert not Message.objects.exists() and not provider.requests
-
-
-def test_an_ended_or_foreign_session_takes_no_message(learner, provider, make_learner, stranger):
-    other = make_learner(stranger)
-    other.session_id = learner.session_id
-    assert other.post("message", content="Hi").status_code == 404
-    assert other.post("message").status_code == 404
-    learner.post("end")
-    assert learner.post("message", content="Hi").json()["code"] == "session_ended"
-    assert not Message.objects.exists()
 
 
 def test_an_instruction_reaches_the_evaluator_only_as_quoted_data(learner, provider):
@@ -349,35 +233,6 @@ def test_only_the_learners_own_unaided_words_are_evidence(learner, provider, fie
     assert Turn.objects.get().evidence == evidence
 
 
-def test_deleting_a_session_mid_reply_leaves_nothing_pending(learner, provider):
-    provider.replies("One two three.", stall_after=2)
-    learner.leave_mid_reply("Hello")
-    assert learner.http.delete(learner.url()).status_code == 204
-    assert "pending" not in {row["status"] for row in learner.ledger()}
-
-
-def statements_of_a_turn(learner):
-    with statements_in_any_thread() as statements:
-        learner.send("Another answer")
-    return sum(not re.search("WHERE.*(watched|holder)|^BEGIN", sql) for sql in statements)
-
-
-def test_a_turn_costs_the_same_however_long_the_session(learner, provider):
-    provider.answers(verdict(False, outcome="none"), times=None)
-    learner.send("The first turn of the day makes its counters")
-    costs = []
-    for length in (30, 3000):
-        Message.objects.bulk_create(
-            Message(session_id=learner.session_id, role=role, content="Some words")
-            for role in ["user", "assistant"] * length
-        )
-        # A turn that ends before its response begins is read once more, from the database.
-        fewest = min(statements_of_a_turn(learner) for _ in range(3))
-        reply = [request for request in provider.requests if not request.schema][-1]
-        costs.append((fewest, len(reply.text)))
-    assert costs[0] == costs[1] and costs[0][0] <= 40
-
-
 def test_a_page_that_is_up_to_date_gets_its_html_with_the_turn(learner, provider):
     provider.answers(verdict(), times=None)
 
@@ -388,16 +243,3 @@ def test_a_page_that_is_up_to_date_gets_its_html_with_the_turn(learner, provider
     html = events("0")["page"]["html"]
     assert "Step 2 of 7" in html and "&lt;b&gt;" in html and "next step together" not in html
     assert "page" not in events("0")
-
-
-def test_a_session_number_beyond_any_integer_column_is_not_found(learner):
-    learner.session_id = 10**30
-    assert learner.post("message", content="Hello").status_code == 404
-
-
-def test_a_refusal_of_a_long_message_is_in_each_senders_language(learner):
-    def refusal(language):
-        headers = {"Accept-Language": language}
-        return learner.post("message", headers=headers, content="x" * 20_001).text
-
-    assert "at most" in refusal("en") and "höchstens" in refusal("de")
